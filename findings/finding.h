@@ -1,0 +1,98 @@
+/* findings/finding.h: what a check found, as data. Everything that a finding points to lives in its list's arena. */
+#ifndef FINDINGS_FINDING_H
+#define FINDINGS_FINDING_H
+#include "base/arena.h"
+
+typedef enum { VERDICT_PASS, VERDICT_FAIL, VERDICT_ERROR, VERDICT_UNPROVEN, VERDICT_SKIPPED, VERDICT_WAIVED } verdict;
+
+typedef enum {
+    CHECK_CONVERSION,
+    CHECK_RUN,
+    CHECK_MATCH,
+    CHECK_ENERGY,
+    CHECK_LINEAR_MOMENTUM,
+    CHECK_ANGULAR_MOMENTUM,
+    CHECK_CONSTRAINTS,
+    CHECK_RESTITUTION,
+    CHECK_PENDULUM_PERIOD,
+    CHECK_REFERENCE,
+    CHECK_CONVERGENCE,
+    CHECK_BASELINE,
+    CHECK_COUNT
+} check_id;
+
+/* Whose results were judged: our legacy profile's, any other run's of ours, or a file's. */
+typedef enum { SUBJECT_MODERN, SUBJECT_LEGACY, SUBJECT_FILE } finding_subject;
+
+/* A curve of bounded size. Past its capacity, neighbouring points merge into their lowest and highest, so no peak is
+ * lost. */
+typedef struct {
+    const char *label;
+    double *x, *y;
+    size_t count;
+    size_t stride, pending; /* of the merging */
+} finding_series;
+
+typedef struct {
+    const char *title, *x_label, *y_label;
+    bool logarithmic_x, logarithmic_y;
+    double limit; /* drawn as a line; NaN for none */
+    ARENA_LIST(finding_series *) series;
+} finding_plot;
+
+typedef struct {
+    const char *title;
+    size_t column_count;
+    ARENA_LIST(const char *) cells; /* by rows; the first row is the heading */
+} finding_table;
+
+typedef struct {
+    check_id check;
+    finding_subject subject;
+    verdict verdict;
+    bool counts;                            /* towards the model's verdict */
+    double value, uncertainty, limit, time; /* NaN where there is none */
+    const char *part;                       /* which of the check's parts this reports: "gain" */
+    const char *element;                    /* where; may be NULL, as may all texts but the message */
+    const char *message;                    /* whole sentences that an engineer understands without the manual */
+    const char *remedy;
+    const char *cause;                /* as for diag_cause */
+    ARENA_LIST(const char *) details; /* further paragraphs, for the note */
+    ARENA_LIST(finding_plot *) plots;
+    ARENA_LIST(finding_table *) tables;
+} finding;
+
+/* Starts as {0}. Without memory the arena's `failed` is set, which makes the list's verdict an error; the functions
+ * below then hand out harmless spares, so that none of them gives NULL. */
+typedef struct {
+    arena arena;
+    ARENA_LIST(finding *) all;
+    finding spare;
+    finding_plot spare_plot;
+    finding_series spare_series;
+    finding_table spare_table;
+} finding_list;
+
+/* It counts, is unproven and has no figures, until the caller says otherwise. */
+finding *finding_add(finding_list *list, check_id check, finding_subject subject);
+const char *finding_text(finding_list *list, const char *format, ...) PRINTF_LIKE(2, 3);
+void finding_detail(finding_list *list, finding *of, const char *format, ...) PRINTF_LIKE(3, 4);
+finding_plot *finding_add_plot(finding_list *list, finding *of, const char *title, const char *x_label,
+                               const char *y_label);
+finding_series *finding_add_series(finding_list *list, finding_plot *plot, const char *label);
+void finding_series_add(finding_series *series, double x, double y); /* allocates nothing */
+finding_table *finding_add_table(finding_list *list, finding *of, const char *title, size_t column_count);
+void finding_cell(finding_list *list, finding_table *table, const char *format, ...) PRINTF_LIKE(3, 4);
+void finding_list_free(finding_list *list);
+
+/* Pass if value + uncertainty <= limit, fail if value - uncertainty > limit or the value is NaN, else unproven. */
+verdict verdict_judge(double value, double uncertainty, double limit);
+/* The first of error, fail, unproven and pass that either is; skipped and waived give way to all of them. */
+verdict verdict_worst(verdict a, verdict b);
+/* Of one model: unproven unless a check of physics or a comparison was measured. */
+verdict finding_list_verdict(const finding_list *list);
+int verdict_exit_code(verdict v);
+const char *verdict_name(verdict v);
+const char *check_name(check_id check);
+const char *subject_name(finding_subject subject);
+#endif

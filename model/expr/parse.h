@@ -1,0 +1,20 @@
+/* model/expr/parse.h: the expressions of the YAML format, from text to the graph. */
+#ifndef MODEL_EXPR_PARSE_H
+#define MODEL_EXPR_PARSE_H
+#include "model/expr/expr.h"
+
+/* What the names in an expression mean. `pi` and the built-in functions need no entry. */
+typedef struct {
+    void *context;
+    bool (*value)(void *context, const char *name, expr *out); /* false: no such name */
+    const spline *(*curve)(void *context, const char *name);   /* may be NULL, and may give NULL */
+    const char *(*closest)(void *context, const char *name);   /* likewise: for "did you mean" */
+    expr (*tabulated)(expr result);                            /* may be NULL; wraps each spline and step */
+    const char *allowed; /* completes "it may use ...": "t, parameters and inputs" */
+} expr_scope;
+
+mb_status expr_parse(expr_graph *graph, const char *text, const expr_scope *scope, diag_place where, expr *out,
+                     diag *d);
+/* Whether a parameter, input or measure must not have this name: t, pi and Python's keywords. */
+bool expr_name_is_reserved(const char *name);
+#endif

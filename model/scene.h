@@ -1,0 +1,154 @@
+/* model/scene.h: a model as scalar expressions. Elements declare loads, constraint rows and channels in it; the kernel
+ * (solver/mechanics) differentiates and evaluates them. Geometry enters through one leaf: the dot product of two
+ * vectors attached to bodies, or of their rates.
+ *
+ * No declaration reports failure. The scene keeps the first one, and mb_scene_build returns it. */
+#ifndef MODEL_SCENE_H
+#define MODEL_SCENE_H
+#include "model/expr/expr.h"
+#include "model/model.h"
+
+typedef enum {
+    MB_POINT,        /* R + A s */
+    MB_DIRECTION,    /* A s */
+    MB_SPIN,         /* its rate is the angular velocity; it has no value itself */
+    MB_BODY_SPIN,    /* the same in the body's own components */
+    MB_EULER_SCALAR, /* (e0, 0, 0) of the body's Euler parameters */
+    MB_EULER_VECTOR  /* (e1, e2, e3) */
+} mb_attachment_kind;
+
+typedef struct {
+    mb_attachment_kind kind;
+    int32_t body;
+    mb_vec3 local; /* s; on the ground the vector itself */
+} mb_attachment;
+
+/* The difference of two attachments, or its first or second time derivative. Attachment 0 is the zero vector. */
+typedef struct {
+    int32_t plus, minus;
+    int16_t order;
+    int16_t held; /* its derivatives by the positions count as 0; see mb_held */
+} mb_vector;
+
+typedef enum { MB_TIME, MB_INPUT, MB_MULTIPLIER, MB_MEMORY, MB_PRODUCT } mb_variable_kind;
+
+typedef struct {
+    mb_variable_kind kind;
+    int32_t index;  /* of the input, row or memory */
+    mb_vector a, b; /* of a product */
+} mb_variable;
+
+enum {
+    MB_LOAD_NO_CURVATURE = 1, /* the matrix leaves out how its direction and lever turn */
+    MB_LOAD_MATRIX_ONLY = 2,  /* it exerts nothing, and adds its derivatives to the matrix */
+    MB_LOAD_ONE_VELOCITY = 4  /* its effort is differentiated by the velocity of `varied_body` alone */
+};
+
+typedef struct {
+    int32_t element; /* MB_NONE: ramped gravity */
+    expr effort, speed;
+    unsigned flags;
+    int32_t varied_body;
+} mb_scene_load;
+
+typedef struct {
+    int32_t element;  /* MB_NONE: the norm of a body's Euler parameters */
+    const char *name; /* "dx"; NULL for an element's only row */
+    bool angular;
+    expr gap;
+    expr rate;         /* B v + d(gap)/dt: its part that is linear in v gives the row of B */
+    expr acceleration; /* B a + all other terms; no expression means the derivative of `rate` */
+    expr branch;       /* may be no expression: an angle that is 0 unless the joint has turned inside out */
+} mb_scene_row;
+
+typedef enum {
+    MB_MEMORY_ANGLE, /* a continuous angle at the last accepted step, which counts its turns */
+    MB_MEMORY_TRIAL  /* renewed at every evaluation of the forces, and never restored */
+} mb_memory_kind;
+
+/* A number that the run carries along. */
+typedef struct {
+    mb_memory_kind kind;
+    int32_t element;
+    double initial;
+    expr next;
+} mb_scene_memory;
+
+typedef struct {
+    int32_t element;
+    const char *name; /* after the element's name and a dot */
+    expr value;
+    bool ours; /* freedyn2 lacks the column, so it stands after all of theirs */
+} mb_scene_channel;
+
+typedef struct {
+    expr value;  /* exact */
+    expr in_law; /* what laws see of it, which may differentiate otherwise (model/faults) */
+    bool angular, is_rate;
+} mb_scene_measure;
+
+struct mb_scene {
+    arena arena;
+    const mb_model *model;
+    bool legacy; /* with FreeDyn's faults */
+    expr_graph *graph;
+    ARENA_LIST(mb_attachment) attachments;
+    ARENA_LIST(mb_variable) variables;
+    ARENA_LIST(mb_scene_load) loads;
+    ARENA_LIST(mb_scene_row) rows;
+    ARENA_LIST(mb_scene_memory) memories;
+    ARENA_LIST(mb_scene_channel) channels;
+    mb_scene_measure *measures; /* measure i is element i */
+    /* While it is being built: */
+    int32_t element;
+    mb_status status;
+    diag *diag;
+    lookup attachment_index, variable_index, names, spline_names;
+};
+
+/* The model outlives its scene. */
+mb_status mb_scene_build(const mb_model *model, bool legacy, mb_scene **out, diag *d);
+void mb_scene_free(mb_scene *scene); /* accepts NULL */
+
+/* Vectors. `at` and `along` are global at t = 0; `body` may be MB_GROUND. */
+mb_vector mb_point(mb_scene *scene, int32_t body, mb_vec3 at);
+mb_vector mb_direction(mb_scene *scene, int32_t body, mb_vec3 along);
+mb_vector mb_spin(mb_scene *scene, int32_t body);
+mb_vector mb_attach(mb_scene *scene, mb_attachment_kind kind, int32_t body, mb_vec3 local);
+mb_vector mb_fixed(mb_scene *scene, mb_vec3 constant);
+/* Subtracted before the product, which keeps digits. Neither is a difference itself, and their orders are equal. */
+mb_vector mb_minus(mb_vector a, mb_vector b);
+mb_vector mb_ddt(mb_vector a);
+mb_vector mb_held(mb_vector a);
+mb_vector mb_separation(mb_scene *scene, mb_point_pair ends); /* P1 - P2 */
+
+/* Scalars. */
+expr mb_dot(mb_scene *scene, mb_vector a, mb_vector b);
+expr mb_distance(mb_scene *scene, mb_point_pair ends);
+expr mb_number(mb_scene *scene, double value);
+expr mb_time(mb_scene *scene);
+expr mb_multiplier(mb_scene *scene, int32_t row);
+expr mb_rate(mb_scene *scene, expr of); /* d/dt; inputs, multipliers and memories stand still */
+/* The value at a time, in the model's own pose and at rest, with inputs and memories as at the start. */
+double mb_value_at(mb_scene *scene, expr of, double t);
+/* An angle in (-pi, pi], continued over its turns. */
+expr mb_count_turns(mb_scene *scene, expr angle);
+/* A new memory's variable; mb_remember then says how it is renewed. */
+expr mb_memory(mb_scene *scene, mb_memory_kind kind, double initial, int32_t *index);
+void mb_remember(mb_scene *scene, int32_t index, expr next);
+
+enum {
+    MB_LAW_MEASURES = 1,     /* it may use measures */
+    MB_LAW_FROZEN_TABLES = 2 /* its splines and steps differentiate as constants */
+};
+expr mb_parse_law(mb_scene *scene, mb_law law, unsigned flags);
+
+/* Declarations, all on behalf of the element in hand. What they return a pointer to may be amended until the next
+ * declaration, and is never NULL. */
+mb_scene_load *mb_load(mb_scene *scene, expr effort, expr speed); /* Q += effort d(speed)/dv; speed is linear in v */
+mb_scene_row *mb_constrain(mb_scene *scene, const char *name, expr gap, bool angular); /* with the load -lambda */
+mb_scene_channel *mb_channel(mb_scene *scene, const char *name, expr value);
+mb_scene_measure *mb_measure(mb_scene *scene, expr value, bool angular, bool is_rate);
+/* Refuses the model, at the element's line. diag_remedy(scene->diag, ...) may follow. */
+void mb_refuse(mb_scene *scene, const char *format, ...) PRINTF_LIKE(2, 3);
+#endif
