@@ -21,7 +21,11 @@ mb_status file_read_bytes(arena *a, const char *path, diag_place wanted_by, file
 /* As UTF-8 without a byte order mark, with LF for CRLF and CR. A NUL in the text is an error. */
 mb_status file_read_text(arena *a, const char *path, diag_place wanted_by, file_content *out, diag *d);
 
-/* The same decoding one line at a time, in constant memory. */
+/* Opens a regular file for its bytes, with the same errors. The caller closes *stream, which is NULL on failure. */
+mb_status file_input_open(const char *path, diag_place wanted_by, FILE **stream, diag *d);
+mb_status file_input_failed(const char *path, diag *d); /* words errno after a read that failed */
+
+/* The decoding of file_read_text, one line at a time, in constant memory. */
 typedef struct file_lines file_lines;
 typedef struct {
     char *text; /* without its line end; the caller may change it until the next call. NULL at the end of the file */
