@@ -86,7 +86,7 @@ mb_status file_list(arena *a, const char *folder, const char ***names, size_t *c
         diag_remedy(d, "check its name and permissions");
         return MB_IO_ERROR;
     }
-    if (found.count) qsort(found.items, found.count, sizeof *found.items, by_bytes);
+    if (found.items) qsort(found.items, found.count, sizeof *found.items, by_bytes);
     *names = found.items;
     *count = found.count;
     return MB_OK;
