@@ -1,0 +1,1 @@
+"""Differential testing: random models through the real FreeDyn and through `plumbline migrate`."""

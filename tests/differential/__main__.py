@@ -1,0 +1,125 @@
+"""Runs random models through the real FreeDyn and through `plumbline migrate`, and reports where they differ.
+
+Exit: 0 if at least 99 % of the untagged models pass `match`, no miss is an error and no changed model passes;
+1 if not; 2 if the test could not be run.
+"""
+
+import argparse
+import os
+import shutil
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from .cases import Case, record_case
+from .migration import Match, migrate
+from .recording import write_model
+
+REQUIRED_SHARE = 0.99
+NOTICEABLE_MOVEMENT = 1e-3
+
+
+def parse_arguments() -> argparse.Namespace:
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "plumbline-differential"
+    parser = argparse.ArgumentParser(prog="python3 -m tests.differential", description=__doc__)
+    parser.add_argument("--seed", type=int, default=1, help="the first seed")
+    parser.add_argument("--count", type=int, default=100, help="the number of seeds")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count() or 1)
+    parser.add_argument("--time-limit", type=int, default=30, help="for FreeDyn, in seconds per model")
+    parser.add_argument("--cache", type=Path, default=cache, help="keeps FreeDyn's results (%(default)s)")
+    parser.add_argument("--folder", type=Path, default=Path("build/differential"), help="for models and reports")
+    parser.add_argument("--program", type=Path, default=Path("build/plumbline"))
+    parser.add_argument("--record-only", action="store_true", help="only fill the cache")
+    return parser.parse_args()
+
+
+def share(part: int, whole: int) -> str:
+    return f"{part} of {whole}" + (f" ({100 * part / whole:.1f} %)" if whole else "")
+
+
+def record_solved_cases(options: argparse.Namespace) -> list[Case]:
+    seeds = range(options.seed, options.seed + options.count)
+    solved = []
+    with ThreadPoolExecutor(options.jobs) as pool:
+        for case in pool.map(partial(record_case, cache=options.cache, time_limit=options.time_limit), seeds):
+            if case.recording.failure:
+                print(f"  FreeDyn does not solve {case.model.name}: {case.recording.failure}", flush=True)
+            else:
+                solved.append(case)
+    print(f"FreeDyn solves {share(len(solved), len(seeds))}", flush=True)
+    return solved
+
+
+def migrate_cases(options: argparse.Namespace, cases: list[Case], *, changed: bool) -> dict[str, Match]:
+    """Migrates the models, or their changed copies; either way beside the results of the unchanged ones."""
+    models = options.folder / ("changed" if changed else "models")
+    output = models.with_name(f"{models.name}-out")
+    for folder in (models, output):
+        shutil.rmtree(folder, ignore_errors=True)
+    for case in cases:
+        write_model(case.changed if changed else case.model, models)
+        case.recording.copy_results(models)
+    return migrate(options.program, models, output, [case.model.name for case in cases], options.jobs)
+
+
+def report_matches(title: str, cases: list[Case], matches: dict[str, Match]) -> int:
+    """Returns the number that pass."""
+    passed = sum(matches[case.model.name].passed for case in cases)
+    widened = sum(matches[case.model.name].widened for case in cases)
+    print(f"{title}: {share(passed, len(cases))} pass match; limits widened: {widened}")
+    for case in cases:
+        match = matches[case.model.name]
+        if not match.passed:
+            tags = "".join(f" [{tag}]" for tag in sorted(case.model.tags))
+            print(f"  {case.model.name}{tags}: {match.verdict}: {match.message}")
+    return passed
+
+
+def check_agreement(cases: list[Case], matches: dict[str, Match]) -> bool:
+    plain = [case for case in cases if not case.model.tags]
+    passed = report_matches("Untagged models", plain, matches)
+    report_matches("Tagged models, counted apart", [case for case in cases if case.model.tags], matches)
+    explained = all(match.verdict in ("pass", "fail", "unproven") for match in matches.values())
+    return explained and passed >= REQUIRED_SHARE * len(plain)
+
+
+def check_sensitivity(cases: list[Case], matches: dict[str, Match]) -> bool:
+    """A change that moves FreeDyn's result must be noticed. An error is no such notice: nothing was compared."""
+    moved = faults = 0
+    for case in cases:
+        match = matches[case.model.name]
+        if case.movement is not None and case.movement > max(NOTICEABLE_MOVEMENT, 3 * match.limit):
+            moved += 1
+            if match.verdict not in ("fail", "unproven"):
+                faults += 1
+                fault = "FALSE PASS" if match.passed else match.verdict
+                print(
+                    f"  {case.model.name}: {fault}: {case.change} moves FreeDyn by {case.movement:.1e}; {match.message}"
+                )
+    unknown = sum(case.movement is None for case in cases)
+    widened = sum(match.widened for match in matches.values())
+    print(f"A change of 1 % moves FreeDyn's states in {share(moved, len(cases))}; not measured: {unknown}")
+    print(f"Of these, match objects to {share(moved - faults, moved)}; limits widened: {widened}")
+    return faults == 0
+
+
+def main() -> int:
+    options = parse_arguments()
+    try:
+        cases = record_solved_cases(options)
+        if not cases:
+            return 2
+        if options.record_only:
+            return 0
+        agrees = check_agreement(cases, migrate_cases(options, cases, changed=False))
+        notices = check_sensitivity(cases, migrate_cases(options, cases, changed=True))
+    except OSError as error:
+        print(f"differential: {error}", file=sys.stderr)
+        return 2
+    print(f"Models and reports are in {options.folder}")
+    return 0 if agrees and notices else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

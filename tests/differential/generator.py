@@ -1,0 +1,43 @@
+"""A valid model from a seed, and its twin with one mass or load changed."""
+
+from collections.abc import Callable
+from copy import deepcopy
+from random import Random
+
+from . import bodies, data_objects, loads, measures, motions, settings
+from .draft import Draft
+from .fds import Model
+
+# A further block type is a module with a function that takes the draft, and a line here. A stage draws from the same
+# random numbers as those before it, so one added at the end leaves the rest of each seed's model as it is.
+STAGES: tuple[Callable[[Draft], None], ...] = (
+    settings.add_settings,
+    bodies.add_bodies,
+    data_objects.add_parameters,
+    data_objects.add_splines,
+    bodies.add_tree_joints,
+    motions.add_motions,
+    bodies.add_loop_joints,
+    measures.add_measures,
+    loads.add_gravity,
+    loads.add_loads,
+)
+CHANGE = 1.01
+CHANGEABLE_KEYS = ("Mass", "ForceExpression", "TorqueExpression")
+
+
+def generate(seed: int) -> Model:
+    draft = Draft(f"seed_{seed:05d}", seed)
+    for stage in STAGES:
+        stage(draft)
+    return draft.model
+
+
+def change_one_value(model: Model) -> tuple[Model, str]:
+    """A copy with one mass or load 1 % larger, and which that is."""
+    changed = deepcopy(model)
+    places = [(block, key) for block in changed.blocks for key in CHANGEABLE_KEYS if key in block.keys]
+    block, key = Random(model.name).choice(places)
+    value = block.keys[key]
+    block.keys[key] = CHANGE * value if isinstance(value, float) else f"{CHANGE}*({value})"
+    return changed, f"{key} of {block.name}"
