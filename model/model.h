@@ -35,6 +35,36 @@ typedef struct {
     spline curve;
 } mb_named_spline;
 
+typedef enum { MB_BOX, MB_CYLINDER, MB_SPHERE, MB_MESH } mb_shape_kind;
+
+/* For pictures only. */
+typedef struct {
+    mb_shape_kind kind;
+    int32_t body; /* or MB_GROUND */
+    mb_vec3 position;
+    mb_quat orientation;
+    mb_vec3 size;          /* a box's edges */
+    double radius, length; /* a cylinder is centred, and lies along its z axis */
+    const char *file;      /* of a mesh */
+    mb_vec3 scale;
+    int32_t color; /* 0xrrggbb, or MB_NONE */
+    double opacity;
+} mb_shape;
+
+typedef enum { MB_EXPECT_MASS, MB_EXPECT_VALUE, MB_EXPECT_CURVE } mb_expectation_kind;
+
+/* An entry of `checks`: what the author expects of the results, to an absolute tolerance. */
+typedef struct {
+    mb_expectation_kind kind;
+    diag_place where;
+    const char *name; /* may be NULL */
+    const char *channel, *x_channel;
+    double tolerance;
+    double value, time;  /* the total mass, or the channel at a time */
+    const double *x, *y; /* a curve's points, in the order of its file */
+    size_t count;
+} mb_expectation;
+
 struct mb_model {
     arena arena;
     const char *name, *path;
@@ -47,10 +77,18 @@ struct mb_model {
     ARENA_LIST(mb_named_value) parameters, inputs;
     ARENA_LIST(mb_named_spline) splines;
     ARENA_LIST(const char *) data_files; /* every file that was read for it */
+    ARENA_LIST(mb_shape) shapes;
+    ARENA_LIST(mb_expectation) expectations;
     mb_settings settings;
+    lookup body_index, spline_index, element_index[MB_SECTIONS];
 };
 
 /* The model keeps nothing of the document. Everything is validated, the laws too. *out is NULL on failure. */
 mb_status mb_model_load(const doc *tree, mb_model **out, diag *d);
 void mb_model_free(mb_model *model); /* accepts NULL */
+
+/* An index into `bodies`, `splines` or `elements`; MB_NONE if there is none of that name. */
+int32_t mb_model_find_body(const mb_model *model, const char *name);
+int32_t mb_model_find_spline(const mb_model *model, const char *name);
+int32_t mb_model_find_element(const mb_model *model, mb_section section, const char *name);
 #endif

@@ -4,6 +4,8 @@
 #define MODEL_SETTINGS_H
 #include <stdbool.h>
 
+#include "base/arena.h"
+
 typedef enum { MB_FORM_ARNOLD_BRULS, MB_FORM_NEGRUT } mb_form;
 typedef enum { MB_NEWTON_VELOCITY, MB_NEWTON_FIXED, MB_NEWTON_LEGACY } mb_newton_rule;
 typedef enum { MB_NORM_MIXED, MB_NORM_LEGACY } mb_error_norm;
@@ -28,4 +30,8 @@ static inline bool mb_settings_are_legacy(const mb_settings *s)
 {
     return s->newton == MB_NEWTON_LEGACY && s->form == MB_FORM_NEGRUT;
 }
+
+const char *mb_settings_profile(const mb_settings *s); /* "legacy", "v2" or "modern" */
+/* One line for reports: "HHT, alpha -0.1, fixed step 0.001, to t = 3". NULL without memory. */
+const char *mb_settings_describe(arena *a, const mb_settings *s);
 #endif

@@ -1,0 +1,34 @@
+#include "model/settings.h"
+
+#include "base/number.h"
+#include "base/text.h"
+
+const char *mb_settings_profile(const mb_settings *s)
+{
+    if (mb_settings_are_legacy(s)) return "legacy";
+    return !s->keep_order && (s->controller == MB_CONTROLLER_LEGACY || !s->adaptive) ? "v2" : "modern";
+}
+
+static void add_figure(text_buffer *line, const char *label, double value)
+{
+    text_format(line, ", %s %s", label, number_rounded(value, 6).text);
+}
+
+const char *mb_settings_describe(arena *a, const mb_settings *s)
+{
+    text_buffer line = {0};
+    text_add(&line, s->type);
+    if (s->form == MB_FORM_NEGRUT) text_add(&line, " in Negrut's form");
+    if (s->rho_inf >= 0)
+        add_figure(&line, "rho_inf", s->rho_inf);
+    else
+        add_figure(&line, "alpha", s->alpha);
+    if (s->adaptive) add_figure(&line, "tolerance", s->eps);
+    add_figure(&line, s->adaptive ? "steps up to" : "fixed step", s->step);
+    if (s->newton == MB_NEWTON_FIXED) add_figure(&line, "Newton corrections per step:", s->newton_iterations);
+    if (s->statics) text_add(&line, ", from equilibrium");
+    add_figure(&line, "to t =", s->end_time);
+    const char *result = line.failed ? NULL : arena_text(a, text_view(&line));
+    text_free(&line);
+    return result;
+}
