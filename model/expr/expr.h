@@ -52,7 +52,7 @@ expr expr_frozen(expr value); /* differentiates as a constant */
 expr expr_derivative(expr of, int32_t variable); /* memoised */
 
 typedef ARENA_LIST(int32_t) expr_variable_list;
-/* The variables of an expression and of its stand-ins, each once, in an order that depends on the expression alone.
+/* The variables of an expression and of its stand-ins, each once, in rising order.
  * The cost is that of the expression, not of the graph. */
 expr_variable_list expr_variables(expr of, arena *a);
 #endif

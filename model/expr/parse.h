@@ -13,6 +13,9 @@ typedef struct {
     const char *allowed; /* completes "it may use ...": "t, parameters and inputs" */
 } expr_scope;
 
+/* Of parentheses, calls, signs and exponents within each other. Sums and products may be of any length. */
+#define EXPR_NESTING_LIMIT 500
+
 mb_status expr_parse(expr_graph *graph, const char *text, const expr_scope *scope, diag_place where, expr *out,
                      diag *d);
 /* Whether a parameter, input or measure must not have this name: t, pi and Python's keywords. */

@@ -12,6 +12,7 @@ typedef struct {
     size_t result_count;
     const struct expr_operation *operations;
     size_t operation_count;
+    size_t first_computed; /* operation i writes values[first_computed + i] */
 } expr_tape;
 
 /* All of it lives in the arena. The cost is that of the roots, not of the graph. False without memory. */
