@@ -133,6 +133,6 @@ expr_variable_list expr_variables(expr of, arena *a)
         int32_t *item = operation->code == EXPR_VARIABLE ? ARENA_PUSH(a, list) : NULL;
         if (item) *item = operation->a;
     }
-    if (list.count > 1) qsort(list.items, list.count, sizeof *list.items, compare_numbers);
+    if (list.items) qsort(list.items, list.count, sizeof *list.items, compare_numbers);
     return list;
 }
