@@ -48,4 +48,11 @@ typedef struct {
 /* Room for one frame. False without memory. */
 bool frame_allocate(arena *a, const frame_layout *layout, frame *out);
 void frame_copy(const frame_layout *layout, const frame *from, frame *to);
+/* A copy that lives in the arena, names and all. False without memory. */
+bool frame_layout_copy(arena *a, const frame_layout *from, frame_layout *to);
+size_t frame_item_count(const frame_layout *layout, frame_part part); /* how many names a part has */
+/* What the number at `index` of a part is called: "arm.R_x", "the load of spring". */
+const char *frame_number_name(arena *a, const frame_layout *layout, frame_part part, size_t index);
+/* The first NaN or infinity; false if there is none. */
+bool frame_find_not_finite(const frame_layout *layout, const frame *in, frame_part *part, size_t *index);
 #endif

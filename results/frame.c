@@ -1,0 +1,85 @@
+/* results/frame.c: frames and their layouts. */
+#include "results/frame.h"
+
+#include <string.h>
+
+bool frame_allocate(arena *a, const frame_layout *layout, frame *out)
+{
+    *out = (frame){0};
+    for (int part = 0; part < FRAME_PARTS; part++)
+        if (layout->width[part]) out->part[part] = ARENA_NEW(a, double, layout->width[part]);
+    return !a->failed;
+}
+
+void frame_copy(const frame_layout *layout, const frame *from, frame *to)
+{
+    to->t = from->t;
+    to->flags = from->flags;
+    for (int part = 0; part < FRAME_PARTS; part++)
+        if (layout->width[part]) memcpy(to->part[part], from->part[part], layout->width[part] * sizeof(double));
+}
+
+size_t frame_item_count(const frame_layout *layout, frame_part part)
+{
+    if (part < FRAME_MULTIPLIER) return 0;
+    return layout->width[part] / (part == FRAME_LOAD || part == FRAME_REACTION ? FRAME_WRENCH_PAIR : 1);
+}
+
+bool frame_layout_copy(arena *a, const frame_layout *from, frame_layout *to)
+{
+    *to = *from;
+    frame_body *bodies = ARENA_NEW(a, frame_body, from->body_count);
+    for (size_t i = 0; bodies && i < from->body_count; i++) {
+        bodies[i] = from->bodies[i];
+        bodies[i].name = arena_text(a, from->bodies[i].name);
+    }
+    to->bodies = bodies;
+    for (frame_part part = 0; part < FRAME_PARTS; part++) {
+        if (!from->names[part]) continue;
+        const size_t count = frame_item_count(from, part);
+        const char **names = ARENA_NEW(a, const char *, count);
+        for (size_t i = 0; names && i < count; i++)
+            names[i] = arena_text(a, from->names[part][i]);
+        to->names[part] = names;
+    }
+    return !a->failed;
+}
+
+static const char *state_name(arena *a, const frame_layout *layout, frame_part part, size_t index)
+{
+    static const char *const moves[] = {"R", "Rdot", "Rddot"}, *const modes[] = {"eta", "etadot", "etaddot"};
+    const bool is_position = part == FRAME_POSITION;
+    size_t b = layout->body_count - 1;
+    while (b > 0 && (is_position ? layout->bodies[b].q : layout->bodies[b].v) > index)
+        b--;
+    const frame_body *body = &layout->bodies[b];
+    const size_t k = index - (is_position ? body->q : body->v), rigid = is_position ? 7 : 6;
+    if (k < 3) return arena_format(a, "%s.%s_%c", body->name, moves[part], "xyz"[k]);
+    if (k >= rigid) return arena_format(a, "%s.%s%zu", body->name, modes[part], k - rigid + 1);
+    if (is_position) return arena_format(a, "%s.theta%zu", body->name, k - 3);
+    return arena_format(a, "%s.omega%s_body_%c", body->name, part == FRAME_VELOCITY ? "" : "dot", "xyz"[k - 3]);
+}
+
+const char *frame_number_name(arena *a, const frame_layout *layout, frame_part part, size_t index)
+{
+    const char *name = NULL;
+    if (part < FRAME_MULTIPLIER)
+        name = state_name(a, layout, part, index);
+    else if (layout->names[part] && (part == FRAME_LOAD || part == FRAME_REACTION))
+        name = arena_format(a, "the %s of %s", part == FRAME_LOAD ? "load" : "reaction",
+                            layout->names[part][index / FRAME_WRENCH_PAIR]);
+    else if (layout->names[part])
+        name = arena_format(a, "%s%s", layout->names[part][index], part == FRAME_MULTIPLIER ? ".lambda" : "");
+    return name ? name : "a value";
+}
+
+bool frame_find_not_finite(const frame_layout *layout, const frame *in, frame_part *part, size_t *index)
+{
+    for (*part = 0; *part < FRAME_PARTS; ++*part)
+        for (size_t i = 0; i < layout->width[*part]; i++)
+            if (!isfinite(in->part[*part][i])) {
+                *index = i;
+                return true;
+            }
+    return false;
+}
