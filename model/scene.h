@@ -104,11 +104,17 @@ struct mb_scene {
     mb_status status;
     diag *diag;
     lookup attachment_index, variable_index, names, spline_names;
+    union { /* handed out in place of a declaration without memory */
+        mb_scene_load load;
+        mb_scene_row row;
+        mb_scene_channel channel;
+    } spare;
 };
 
 /* The model outlives its scene. */
 mb_status mb_scene_build(const mb_model *model, bool legacy, mb_scene **out, diag *d);
-void mb_scene_free(mb_scene *scene); /* accepts NULL */
+void mb_scene_free(mb_scene *scene);            /* accepts NULL */
+bool mb_scene_exhausted(const mb_scene *scene); /* memory ran out, so some of its expressions are void */
 
 /* Vectors. `at` and `along` are global at t = 0; `body` may be MB_GROUND. */
 mb_vector mb_point(mb_scene *scene, int32_t body, mb_vec3 at);
@@ -127,6 +133,7 @@ expr mb_dot(mb_scene *scene, mb_vector a, mb_vector b);
 expr mb_distance(mb_scene *scene, mb_point_pair ends);
 expr mb_number(mb_scene *scene, double value);
 expr mb_time(mb_scene *scene);
+expr mb_input(mb_scene *scene, int32_t input);
 expr mb_multiplier(mb_scene *scene, int32_t row);
 expr mb_rate(mb_scene *scene, expr of); /* d/dt; inputs, multipliers and memories stand still */
 /* The value at a time, in the model's own pose and at rest, with inputs and memories as at the start. */
