@@ -1,0 +1,106 @@
+/* solver/mechanics/bodies.c: the bodies' coordinates and inertia. Each body has three translations, and then the
+ * rotation that its type describes. */
+#include <string.h>
+
+#include "solver/mechanics/kernel.h"
+
+void mb_system_initial(const mb_system *system, double *q, double *v)
+{
+    for (size_t b = 0; b < system->layout.body_count; b++) {
+        const mb_body *body = &system->layout.model->bodies.items[b];
+        const mb_body_range *range = &system->layout.bodies[b];
+        const mb_vec3 spin = mb_apply_transposed(mb_rotation(body->start_orientation), body->angular_velocity);
+        mb_vec3_store(q + range->q, body->start_position);
+        mb_quat_store(q + range->q + 3, body->start_orientation);
+        mb_vec3_store(v + range->v, body->velocity);
+        system->rotation->from_body_axes(body->start_orientation, spin, v + range->v + 3);
+    }
+}
+
+void mb_system_move(const mb_system *system, const double *from, const double *delta, double *q)
+{
+    for (size_t b = 0; b < system->layout.body_count; b++) {
+        const mb_body_range *range = &system->layout.bodies[b];
+        mb_vec3_store(q + range->q, mb_add(mb_vec3_load(from + range->q), mb_vec3_load(delta + range->v)));
+        mb_quat_store(q + range->q + 3,
+                      system->rotation->move(mb_quat_load(from + range->q + 3), delta + range->v + 3));
+    }
+}
+
+void mb_system_tangent(const mb_system *system, const double *delta, double *blocks)
+{
+    const size_t turns = system->rotation->turns;
+    memset(blocks, 0, system->layout.nv_squares * sizeof *blocks);
+    for (size_t b = 0; b < system->layout.body_count; b++) {
+        const mb_body_range *range = &system->layout.bodies[b];
+        double *block = blocks + range->nv_squares;
+        for (size_t k = 0; k < range->nv; k++)
+            block[k * range->nv + k] = 1;
+        mb_turn_matrix turn;
+        system->rotation->tangent(delta + range->v + 3, &turn);
+        for (size_t k = 0; k < turns; k++)
+            for (size_t l = 0; l < turns; l++)
+                block[(3 + k) * range->nv + 3 + l] = turn.at[k][l];
+    }
+}
+
+void mb_system_rates_to_frame(const mb_system *system, const double *q, const double *rates, double *out)
+{
+    for (size_t b = 0; b < system->layout.body_count; b++, out += 6) {
+        const mb_body_range *range = &system->layout.bodies[b];
+        mb_vec3_store(out, mb_vec3_load(rates + range->v));
+        mb_vec3_store(out + 3, system->rotation->to_body_axes(mb_quat_load(q + range->q + 3), rates + range->v + 3));
+    }
+}
+
+void mb_system_velocity_from_frame(const mb_system *system, const double *q, const double *in, double *v)
+{
+    for (size_t b = 0; b < system->layout.body_count; b++, in += 6) {
+        const mb_body_range *range = &system->layout.bodies[b];
+        mb_vec3_store(v + range->v, mb_vec3_load(in));
+        system->rotation->from_body_axes(mb_quat_load(q + range->q + 3), mb_vec3_load(in + 3), v + range->v + 3);
+    }
+}
+
+void mb_system_set(mb_system *system, double t, const double *q, const double *v)
+{
+    system->t = t;
+    system->jacobians_fresh = system->constraint_rows.fresh = system->load_rows.fresh = false;
+    if (v)
+        memcpy(system->v, v, system->layout.nv * sizeof *v);
+    else
+        memset(system->v, 0, system->layout.nv * sizeof *v);
+    for (size_t b = 0; b < system->layout.body_count; b++) {
+        const mb_body_range *range = &system->layout.bodies[b];
+        mb_attitude *attitude = &system->bodies[b].attitude;
+        attitude->p = mb_quat_load(q + range->q + 3);
+        for (size_t k = 0; k < system->rotation->turns; k++)
+            attitude->v[k] = system->v[range->v + 3 + k];
+        system->rotation->place(attitude);
+        kernel_place_attachments(system, b, mb_vec3_load(q + range->q));
+    }
+}
+
+void kernel_body_forces(const mb_system *system, size_t body, double *f)
+{
+    const mb_model *model = system->layout.model;
+    const mb_body *properties = &model->bodies.items[body];
+    const mb_attitude *attitude = &system->bodies[body].attitude;
+    const mb_vec3 w = attitude->body_spin;
+    mb_vec3_store(f, mb_scale(-properties->mass, model->gravity));
+    for (size_t k = 3; k < system->layout.bodies[body].nv; k++)
+        f[k] = 0;
+    system->rotation->add_torque(attitude, mb_cross(w, mb_times(properties->inertia, w)), f + 3);
+}
+
+void mb_system_add_inertia(const mb_system *system, double factor, const double *a, double *sum)
+{
+    for (size_t b = 0; b < system->layout.body_count; b++) {
+        const mb_body *body = &system->layout.model->bodies.items[b];
+        const mb_attitude *attitude = &system->bodies[b].attitude;
+        const size_t at = system->layout.bodies[b].v;
+        const mb_vec3 angular = system->rotation->to_body_axes(attitude->p, a + at + 3);
+        mb_vec3_store(sum + at, mb_add_scaled(mb_vec3_load(sum + at), factor * body->mass, mb_vec3_load(a + at)));
+        system->rotation->add_torque(attitude, mb_scale(factor, mb_times(body->inertia, angular)), sum + at + 3);
+    }
+}

@@ -1,0 +1,183 @@
+/* solver/mechanics/kernel.h: the inside of a system, shared by the files of this folder only.
+ *
+ * A constraint row is the load (-lambda, rate of the gap), so there are only loads. Setup splits each into terms
+ * sigma u . dx/dt: the force sigma u on the attached vector x. With J = d(dx/dt)/dv,
+ *     Q = sum sigma J^T u,      dQ = sum J^T u d(sigma) + sum sigma J^T du + sum sigma dJ^T u.
+ * The change of the effort within sigma gives the slopes; all the rest of dQ is the curvature. */
+#ifndef SOLVER_MECHANICS_KERNEL_H
+#define SOLVER_MECHANICS_KERNEL_H
+#include "model/expr/tape.h"
+#include "solver/mechanics/rotation.h"
+#include "solver/mechanics/system.h"
+
+/* vectors[plus] - vectors[minus], in the system's table of attached vectors and their rates. */
+typedef struct {
+    int32_t plus, minus;
+} kernel_difference;
+
+typedef struct {
+    int32_t slot;
+    kernel_difference a, b;
+} kernel_product;
+
+typedef struct {
+    int32_t slot;
+    const double *source;
+} kernel_scalar;
+
+struct mb_probe {
+    expr_tape tape;
+    ARENA_LIST(kernel_product) products;
+    ARENA_LIST(kernel_scalar) scalars;
+    bool needs_accelerations, needs_multipliers;
+};
+
+/* How an attached vector changes with the unknowns of its body. Each is three rows: a multiple of I for a point's
+ * translation, and then a column for each further unknown. */
+typedef enum {
+    COLUMNS_JACOBIAN, /* J */
+    COLUMNS_POSITION, /* J T */
+    COLUMNS_VELOCITY, /* of its rate through v alone */
+    COLUMNS_RATE,     /* of its rate through v and q */
+    COLUMNS_KINDS
+} kernel_columns;
+
+typedef struct {
+    mb_attachment_kind kind;
+    int32_t body;
+    int32_t first_column, column_count;
+    bool rated; /* a load depends on its rate */
+    mb_vec3 local;
+} kernel_attachment;
+
+/* factor u^T (the columns of an attachment), to be added to a row at `target`. */
+typedef struct {
+    int32_t factor; /* a slot of the probe that goes with it */
+    kernel_difference u;
+    int32_t attachment, target;
+    kernel_columns columns;
+} kernel_term;
+typedef ARENA_LIST(kernel_term) kernel_terms;
+
+/* A row over some bodies, as the sum of terms. */
+typedef struct {
+    kernel_terms terms;
+    ARENA_LIST(int32_t) bodies;
+} kernel_form;
+
+/* left^T right, into one block of the matrix for each pair of their bodies. */
+typedef struct {
+    kernel_form left, right;
+    int32_t *blocks;
+} kernel_outer;
+
+/* sigma J^T du, for one attachment of x and one of u. */
+typedef struct {
+    int32_t factor, pulled, turned, block;
+} kernel_bend;
+
+typedef struct {
+    mb_probe *probe;
+    ARENA_LIST(kernel_outer) outers;
+    ARENA_LIST(kernel_bend) bends;
+    kernel_terms pulls; /* the forces sigma u of the last sum */
+} kernel_derivatives;
+
+typedef struct {
+    mb_probe *probe;
+    mb_row *rows;
+    size_t count;
+    kernel_terms terms; /* their targets count from `values` */
+    double *values;
+    size_t value_count;
+    bool fresh;
+} kernel_rows;
+
+typedef struct {
+    mb_attitude attitude;
+    int32_t *attachments;
+    size_t attachment_count;
+} kernel_body;
+
+typedef struct {
+    int32_t row_body, column_body, offset;
+} kernel_block;
+
+struct mb_system {
+    mb_layout layout;
+    arena arena;
+    const mb_rotation_type *rotation;
+    kernel_body *bodies;
+    kernel_attachment *attachments;
+    size_t attachment_count, column_count;
+
+    /* At the state in hand. */
+    double t;
+    double *v, *lambda;
+    mb_vec3 *vectors; /* attachment i has its derivative of order k at k * attachment_count + i */
+    mb_vec3 *columns[COLUMNS_KINDS];
+    bool jacobians_fresh;
+    mb_vec3 *pulls;       /* the force on each attachment */
+    double *left, *right; /* of the outer product in hand */
+
+    /* The roots of `forces` start with the gaps and then the trial memories. */
+    mb_probe *forces, *gaps, *gap_rates, *gap_accelerations, *efforts, *memories;
+    kernel_terms force_terms;
+    ARENA_LIST(int32_t) trial_memories;
+    kernel_rows constraint_rows, load_rows;
+    kernel_derivatives slopes, curvature;
+
+    /* The values of both matrices: a dense block for each coupled pair of bodies, those of the diagonal first; then the
+     * rows of B; then those of B T. */
+    double *values;
+    ARENA_LIST(kernel_block) blocks;
+    size_t block_value_count;
+    mb_matrix matrix, saddle;
+};
+
+static inline mb_vec3 kernel_vector(const mb_system *system, kernel_difference of)
+{
+    return mb_sub(system->vectors[of.plus], system->vectors[of.minus]);
+}
+
+static inline kernel_difference kernel_difference_of(const mb_system *system, mb_vector of)
+{
+    const int32_t first = of.order * (int32_t)system->attachment_count;
+    return (kernel_difference){first + of.plus, first + of.minus};
+}
+
+/* row += u^T (translation I, columns) of one attachment. */
+static inline void kernel_add_columns(const kernel_attachment *attachment, const mb_vec3 *columns, double translation,
+                                      mb_vec3 u, double *row)
+{
+    if (attachment->kind == MB_POINT) mb_vec3_store(row, mb_add_scaled(mb_vec3_load(row), translation, u));
+    for (int32_t k = 0; k < attachment->column_count; k++)
+        row[3 + k] += mb_inner(u, columns[attachment->first_column + k]);
+}
+
+/* attachments.c */
+void kernel_place_attachments(mb_system *system, size_t body, mb_vec3 position);
+void kernel_accelerate_attachments(mb_system *system, const double *a);
+void kernel_update_jacobians(mb_system *system);
+void kernel_update_sensitivities(mb_system *system, const mb_matrix_request *request);
+/* sum -= J^T pulls over a body's attachments; and the derivative of J^T pulls by its rotation. */
+void kernel_subtract_pulls(const mb_system *system, size_t body, double *sum);
+void kernel_pull_curvature(const mb_system *system, size_t body, mb_turn_matrix *out);
+
+/* bodies.c */
+void kernel_body_forces(const mb_system *system, size_t body, double *f); /* its part of f: g less its weight */
+
+/* probe.c: leaves the results in the probe's tape. */
+const double *kernel_run_probe(mb_system *system, mb_probe *probe, const double *a, const double *lambda);
+
+/* forces.c */
+void kernel_gather_pulls(mb_system *system, const kernel_terms *terms, const double *factors);
+void kernel_sum_rows(const mb_system *system, const kernel_rows *rows, kernel_columns columns, double *values);
+
+/* matrix.c: subtracts outer products and bends from the blocks, with the factors that the probe holds. */
+void kernel_subtract_derivatives(mb_system *system, const kernel_derivatives *derivatives, double c_q, double c_v);
+
+/* plan.c and pattern.c: false without memory. */
+bool kernel_plan(mb_system *system);
+bool kernel_find_patterns(mb_system *system);
+#endif
