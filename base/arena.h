@@ -26,7 +26,7 @@ void arena_free(arena *a); /* leaves it empty and usable */
         size_t count, capacity;                                                                                        \
     }
 #define ARENA_PUSH(a, list)                                                                                            \
-    (arena_reserve(a, &(list).items, (list).count, &(list).capacity, sizeof *(list).items)                             \
+    (arena_reserve(a, &(list).items, (list).count, &(list).capacity, sizeof *(list).items) && (list).items             \
          ? &(list).items[(list).count++]                                                                               \
          : NULL)
 /* Makes room for one item more than `count`; `items` is the address of the list's pointer. */

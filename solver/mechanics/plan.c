@@ -105,7 +105,7 @@ static void add_differential(planner *plan, kernel_terms *terms, expr of, int32_
 
 static void list_bodies(planner *plan, kernel_form *form)
 {
-    for (size_t i = 0; form->terms.items && i < form->terms.count; i++) {
+    for (size_t i = 0; i < form->terms.count; i++) {
         const int32_t body = plan->system->attachments[form->terms.items[i].attachment].body;
         size_t n = 0;
         while (n < form->bodies.count && form->bodies.items[n] != body)
@@ -247,7 +247,7 @@ static void add_row(planner *plan, kernel_rows *rows, expr speed)
 static void plan_rows(planner *plan, kernel_rows *rows, size_t first_load, size_t count)
 {
     rows->rows = ARENA_NEW(&plan->system->arena, mb_row, count);
-    for (size_t i = 0; rows->rows && plan->loads.items && i < count; i++)
+    for (size_t i = 0; rows->rows && i < count; i++)
         add_row(plan, rows, plan->loads.items[first_load + i].speed);
     rows->probe = compile(plan);
     bind_terms(&rows->terms, rows->probe);
