@@ -244,11 +244,11 @@ static void add_row(planner *plan, kernel_rows *rows, expr speed)
     rows->rows[rows->count++] = (mb_row){form.bodies.items, form.bodies.count, NULL};
 }
 
-static void plan_rows(planner *plan, kernel_rows *rows, size_t first_load, size_t count)
+static void plan_rows(planner *plan, kernel_rows *rows, size_t first_load, size_t end)
 {
-    rows->rows = ARENA_NEW(&plan->system->arena, mb_row, count);
-    for (size_t i = 0; rows->rows && i < count; i++)
-        add_row(plan, rows, plan->loads.items[first_load + i].speed);
+    rows->rows = ARENA_NEW(&plan->system->arena, mb_row, end - first_load);
+    for (size_t i = first_load; rows->rows && i < end && i < plan->loads.count; i++)
+        add_row(plan, rows, plan->loads.items[i].speed);
     rows->probe = compile(plan);
     bind_terms(&rows->terms, rows->probe);
 }
@@ -309,7 +309,7 @@ bool kernel_plan(mb_system *system)
     if (list_loads(&plan)) {
         plan_forces(&plan);
         plan_rows(&plan, &system->constraint_rows, 0, system->layout.row_count);
-        plan_rows(&plan, &system->load_rows, system->layout.row_count, plan.scene->loads.count);
+        plan_rows(&plan, &system->load_rows, system->layout.row_count, plan.loads.count);
         plan_slopes(&plan);
         plan_curvature(&plan);
         plan_probes(&plan);
