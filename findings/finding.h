@@ -24,6 +24,8 @@ typedef enum {
 /* Whose results were judged: our legacy profile's, any other run's of ours, or a file's. */
 typedef enum { SUBJECT_MODERN, SUBJECT_LEGACY, SUBJECT_FILE } finding_subject;
 
+#define FINDING_SERIES_CAPACITY 1200
+
 /* A curve of bounded size. Past its capacity, neighbouring points merge into their lowest and highest, so no peak is
  * lost. */
 typedef struct {
@@ -46,6 +48,20 @@ typedef struct {
     ARENA_LIST(const char *) cells; /* by rows; the first row is the heading */
 } finding_table;
 
+/* Against the run before. NEWS_NONE: there was none, or it passed both times. */
+typedef enum { NEWS_NONE, NEWS_NEW, NEWS_FIXED, NEWS_STILL_FAILING } finding_news;
+
+typedef struct {
+    const char *date;
+    double value;
+} finding_earlier;
+
+typedef struct {
+    const char *reason;  /* NULL: there is no waiver */
+    const char *expires; /* the last day on which it holds, as 2001-09-09 */
+    double ceiling;
+} finding_waiver;
+
 typedef struct {
     check_id check;
     finding_subject subject;
@@ -60,6 +76,10 @@ typedef struct {
     ARENA_LIST(const char *) details; /* further paragraphs, for the note */
     ARENA_LIST(finding_plot *) plots;
     ARENA_LIST(finding_table *) tables;
+    finding_news news;
+    ARENA_LIST(finding_earlier) trend; /* the values of earlier runs, oldest first */
+    const char *creeping;              /* a sentence, if the value is on its way to the limit */
+    finding_waiver waiver;
 } finding;
 
 /* Starts as {0}. Without memory the arena's `failed` is set, which makes the list's verdict an error; the functions
@@ -95,4 +115,14 @@ int verdict_exit_code(verdict v);
 const char *verdict_name(verdict v);
 const char *check_name(check_id check);
 const char *subject_name(finding_subject subject);
+const char *news_name(finding_news news);
+/* The reverse of the four above; false for a word that names none. */
+bool verdict_from_name(const char *name, verdict *out);
+bool check_from_name(const char *name, check_id *out);
+bool subject_from_name(const char *name, finding_subject *out);
+bool news_from_name(const char *name, finding_news *out);
+/* It holds a run against a law or a closed form, not against other results. */
+bool check_is_physics(check_id check);
+/* Error, fail or unproven. */
+bool verdict_needs_attention(verdict v);
 #endif

@@ -1,0 +1,111 @@
+/* findings/summary.h: the record of one model and of a batch, and their JSON. Reports are written from records alone.
+ * Any text may be NULL unless it says otherwise; whoever sets one keeps it in the record's arena, or alive as long. */
+#ifndef FINDINGS_SUMMARY_H
+#define FINDINGS_SUMMARY_H
+#include "findings/limits.h"
+
+#define SUMMARY_FORMAT 1
+
+typedef struct {
+    diag_level level;
+    const char *file;
+    int line;
+    const char *message, *remedy, *cause;
+} record_diagnostic;
+typedef ARENA_LIST(record_diagnostic) record_diagnostics;
+
+typedef struct {
+    const char *role; /* "model", "data", "results" or "yaml" */
+    const char *path, *sha256;
+} record_file;
+
+typedef struct {
+    const char *name;
+    double value, standard;
+} record_limit;
+
+typedef struct {
+    const char *length, *mass, *time;
+} record_units;
+
+/* Since the run before. */
+typedef struct {
+    bool added; /* the model was not in it */
+    bool model, data, program;
+} record_changes;
+
+typedef struct {
+    finding_list findings; /* its arena is the record's */
+    const char *name;      /* never NULL */
+    const char *source;
+    const char *note, *yaml; /* relative to the output folder: "rigs/crank/note.html" */
+    bool migration;
+    const char *version, *date;
+    const char *settings; /* the solver's, in one line */
+    const char *command;  /* that repeats this model's part of the work */
+    double seconds;
+    record_diagnostics diagnostics;
+    ARENA_LIST(record_file) files;
+    ARENA_LIST(record_limit) changed_limits;
+    record_units units;
+    record_changes changed;
+} model_record;
+
+/* With the name copied, this program's version and the present time. NULL without memory. */
+model_record *model_record_create(const char *name);
+void model_record_free(model_record *record); /* accepts NULL */
+/* These three copy what they are given; without memory the record's verdict becomes an error. */
+void model_record_add_diagnostics(model_record *record, const diag *from);
+void model_record_add_file(model_record *record, const char *role, const char *path); /* hashes it; once per path */
+void model_record_set_limits(model_record *record, const check_limits *limits);       /* keeps the changed ones */
+/* A verdict is never stored, so it cannot disagree with the findings. */
+verdict model_record_verdict(const model_record *record);
+
+/* The separate answers of a migration; one that was not measured is unproven. `freedyn` is the physics of FreeDyn's own
+ * results, which does not count: skipped if it was not looked at. */
+typedef struct {
+    verdict converted, matches, physics, freedyn;
+} record_answers;
+record_answers model_record_answers(const model_record *record);
+/* The finding that decides the verdict; of a pass, the one nearest its limit. NULL if none counts. */
+const finding *model_record_decisive(const model_record *record);
+/* The worst failure in FreeDyn's own results, or in our copy of its method; NULL if there is none. */
+const finding *model_record_freedyn_fault(const model_record *record);
+double finding_share_of_limit(const finding *f); /* value / limit; NaN without both */
+
+typedef struct {
+    const char *path, *reason;
+} record_passed_over;
+
+/* Starts as {0}, then batch_record_start. */
+typedef struct {
+    arena arena;
+    bool migration;
+    const char *command, *version, *date;
+    size_t shard_index, shard_count; /* from 1; both 0 without shards */
+    size_t models_found;             /* in all shards together */
+    bool partial;                    /* interrupted, or a shard is missing: never a pass */
+    const char *partial_reason;      /* "it was interrupted after 12 of 200 models" */
+    double seconds;
+    ARENA_LIST(model_record *) models; /* owned */
+    ARENA_LIST(record_passed_over) passed_over;
+    record_diagnostics diagnostics; /* of no one model; an error among them makes the verdict one */
+} batch_record;
+
+void batch_record_start(batch_record *batch, const char *command, bool migration); /* also the version and the time */
+void batch_record_add(batch_record *batch, model_record *model); /* takes it over, even without memory */
+void batch_record_pass_over(batch_record *batch, const char *path, const char *reason);
+void batch_record_add_diagnostics(batch_record *batch, const diag *from);
+void batch_record_sort(batch_record *batch); /* by name */
+/* Unproven without a model, except for an empty shard of a batch that found some. */
+verdict batch_record_verdict(const batch_record *batch);
+void batch_record_free(batch_record *batch);
+
+/* One model as it stands in summary.json, without plots and tables: how a worker hands it over. The caller frees the
+ * text, which is NULL without memory. */
+char *model_record_to_json(const model_record *record);
+mb_status model_record_from_json(const char *text, size_t length, model_record **out, diag *d); /* NULL on failure */
+mb_status summary_write(const char *path, const batch_record *batch, diag *d);
+/* Into a {0} batch, which is left so on failure. Unknown fields are ignored; a newer format is refused. */
+mb_status summary_read(const char *path, batch_record *out, diag *d);
+#endif

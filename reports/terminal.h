@@ -1,0 +1,29 @@
+/* reports/terminal.h: findings, diagnostics and progress as text. Colour and the bar appear on a terminal only, and
+ * colour not under NO_COLOR. The first line of a batch or a model says the outcome. */
+#ifndef REPORTS_TERMINAL_H
+#define REPORTS_TERMINAL_H
+#include <stdio.h>
+
+#include "findings/summary.h"
+
+/* The outcome, a row per model, what needs attention, and where the report is (`output_folder` may be NULL). With
+ * `quiet`, the outcome alone. The batch's and the models' diagnostics are not printed. */
+void terminal_print_batch(FILE *to, const batch_record *batch, const char *output_folder, bool quiet);
+/* The outcome, then every finding; `with_tables` adds their details and tables. */
+void terminal_print_model(FILE *to, const model_record *record, bool with_tables);
+void terminal_print_table(FILE *to, const finding_table *table);
+void terminal_print_diagnostics(FILE *to, const diag *d);
+void terminal_print_recorded_diagnostics(FILE *to, const record_diagnostics *diagnostics);
+
+/* A bar on a terminal, a line per finished model in a log. */
+typedef struct {
+    FILE *to; /* NULL: silent */
+    size_t total, done, troubled;
+    double started;
+    bool bar;
+} progress;
+
+progress progress_start(FILE *to, size_t total);
+void progress_model_done(progress *p, const model_record *record);
+void progress_end(progress *p); /* wipes the bar */
+#endif
