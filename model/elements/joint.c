@@ -1,0 +1,138 @@
+/* model/elements/joint.c: joints. Each fixed direction of the joint's frame is one row that does not depend on the
+ * others, in the order dx, ax, dy, ay, dz, az. */
+#include "model/elements/joint.h"
+
+#include "model/elements/common.h"
+#include "model/elements/types.h"
+
+static const char *const directions[] = {"dx", "dy", "dz", "ax", "ay", "az", NULL};
+static const char *const channels[] = {"dx.lambda", "dy.lambda", "dz.lambda", "ax.lambda", "ay.lambda", "az.lambda"};
+
+static mb_vector axis_on(mb_scene *scene, const mb_joint_params *joint, int32_t body, int axis)
+{
+    return mb_frame_axis(scene, body, joint->orientation, axis);
+}
+
+/* To the ground k . (P1 - P2), with k fixed in space. Between bodies k1 . (P2 - R1), with k1 on body1: it differs from
+ * k1 . (P2 - P1) by a constant, needs one point less, and is the form that FreeDyn has off the unit sphere. */
+static expr translation(mb_scene *scene, const mb_joint_params *joint, int axis)
+{
+    const mb_point_pair ends = joint->ends;
+    if (ends.body2 == MB_GROUND)
+        return mb_dot(scene, axis_on(scene, joint, MB_GROUND, axis), mb_separation(scene, ends));
+    const mb_vector point = mb_point(scene, ends.body2, ends.point2);
+    const mb_vector arm = mb_minus(point, mb_attach(scene, MB_POINT, ends.body1, MB_ZERO));
+    return mb_dot(scene, axis_on(scene, joint, ends.body1, axis), arm);
+}
+
+static expr cosine(mb_scene *scene, const mb_joint_params *joint, int axis1, int axis2)
+{
+    const mb_vector first = axis_on(scene, joint, joint->ends.body1, axis1);
+    return mb_dot(scene, first, axis_on(scene, joint, joint->ends.body2, axis2));
+}
+
+/* y1 . z2, x1 . z2 or x1 . y2 */
+static expr rotation(mb_scene *scene, const mb_joint_params *joint, int axis)
+{
+    return cosine(scene, joint, axis == 0 ? 1 : 0, axis == 2 ? 1 : 2);
+}
+
+/* The angle between the two copies of a hinge's axis. */
+static expr hinge_tilt(mb_scene *scene, const mb_joint_params *joint, int axis)
+{
+    expr across[2];
+    for (int i = 0; i < 2; i++) {
+        const int other = (axis + 1 + i) % 3;
+        across[i] = axis == 2 ? cosine(scene, joint, other, axis) : cosine(scene, joint, axis, other);
+    }
+    return expr_atan2(expr_call("hypot", across, 2), cosine(scene, joint, axis, axis));
+}
+
+/* The angle of the rotation between the two frames, whose cosine is (trace - 1) / 2. */
+static expr frame_twist(mb_scene *scene, const mb_joint_params *joint)
+{
+    const mb_triple sine = mb_relative_rotation(scene, joint->ends, joint->orientation);
+    expr square = mb_number(scene, 0), trace = square;
+    for (int i = 0; i < 3; i++) {
+        square = expr_add(square, expr_mul(sine.at[i], sine.at[i]));
+        trace = expr_add(trace, cosine(scene, joint, i, i));
+    }
+    return expr_atan2(expr_sqrt(square), expr_scale(0.5, expr_shift(trace, -1)));
+}
+
+/* The rows also hold in a joint that has turned inside out; this angle tells. */
+static expr branch(mb_scene *scene, const mb_joint_params *joint)
+{
+    switch (joint->fixed & (MB_AX | MB_AY | MB_AZ)) {
+    case MB_AY | MB_AZ: return hinge_tilt(scene, joint, 0);
+    case MB_AX | MB_AZ: return hinge_tilt(scene, joint, 1);
+    case MB_AX | MB_AY: return hinge_tilt(scene, joint, 2);
+    case MB_AX | MB_AY | MB_AZ: return frame_twist(scene, joint);
+    default: return (expr){0};
+    }
+}
+
+static void declare(const void *params, mb_scene *scene)
+{
+    const mb_joint_params *joint = params;
+    expr inside_out = branch(scene, joint);
+    for (int i = 0; i < 6; i++) {
+        const bool angular = i % 2;
+        const int axis = i / 2, direction = angular ? 3 + axis : axis;
+        if (!(joint->fixed >> direction & 1)) continue;
+        const expr value = angular ? rotation(scene, joint, axis) : translation(scene, joint, axis);
+        const expr gap = expr_shift(value, -mb_value_at(scene, value, 0));
+        const int32_t index = (int32_t)scene->rows.count;
+        mb_scene_row *row = mb_constrain(scene, directions[direction], gap, angular);
+        if (angular) {
+            row->branch = inside_out; /* on the first angular row only */
+            inside_out = (expr){0};
+        }
+        mb_channel(scene, channels[direction], mb_multiplier(scene, index));
+    }
+}
+
+static mb_status finish(void *params, const doc_node *entry, mb_model *model, diag *d)
+{
+    (void)model;
+    const mb_joint_params *joint = params;
+    return mb_require_two_bodies(joint->ends, entry, d);
+}
+
+/* The presets take all but the first. */
+static const mb_field fields[] = {
+    {"fix", offsetof(mb_joint_params, fixed), MB_CHOICES, "the translations and rotations that are locked",
+     .required = true, .choices = directions},
+    MB_BODY_FIELDS,
+    {"location", offsetof(mb_point_pair, point1), MB_LOCATION, "the joint's point; the origin by default"},
+    {"orientation", offsetof(mb_joint_params, orientation), MB_ORIENTATION, "the joint's frame"},
+    {0},
+};
+
+const mb_element_type mb_generic_joint = {.name = "generic",
+                                          .section = MB_JOINTS,
+                                          .help = "locks any of the six directions of its frame",
+                                          .size = sizeof(mb_joint_params),
+                                          .fields = fields,
+                                          .finish = finish,
+                                          .declare = declare};
+
+#define PRESET(type, bits, text)                                                                                       \
+    static mb_status finish_##type(void *params, const doc_node *entry, mb_model *model, diag *d)                      \
+    {                                                                                                                  \
+        ((mb_joint_params *)params)->fixed = (bits);                                                                   \
+        return finish(params, entry, model, d);                                                                        \
+    }                                                                                                                  \
+    const mb_element_type mb_##type##_joint = {.name = #type,                                                          \
+                                               .section = MB_JOINTS,                                                   \
+                                               .help = (text),                                                         \
+                                               .size = sizeof(mb_joint_params),                                        \
+                                               .fields = fields + 1,                                                   \
+                                               .finish = finish_##type,                                                \
+                                               .declare = declare}
+
+PRESET(fixed, MB_DX | MB_DY | MB_DZ | MB_AX | MB_AY | MB_AZ, "allows no motion");
+PRESET(spherical, MB_DX | MB_DY | MB_DZ, "a ball joint");
+PRESET(revolute, MB_DX | MB_DY | MB_DZ | MB_AX | MB_AY, "a hinge about the z axis of its frame");
+PRESET(cylindrical, MB_DX | MB_DY | MB_AX | MB_AY, "turns about and slides along the z axis of its frame");
+PRESET(prismatic, MB_DX | MB_DY | MB_AX | MB_AY | MB_AZ, "slides along the z axis of its frame");

@@ -1,0 +1,25 @@
+/* model/faults/faults.h: where FreeDyn's elements are not exact. Its Newton loop stops early, so even a fault of its
+ * matrix shows in its results, and the legacy profile must copy them all. They were found by running FreeDyn (library
+ * 1.1.0, solver 1.0.5). Each function amends what an element has just declared, and does nothing unless scene->legacy.
+ *
+ * FreeDyn takes a displacement or velocity between two bodies in the axes of its first body, with the opposite sign.
+ * In a model those are the measures whose `frame` is their `body2`. */
+#ifndef MODEL_FAULTS_FAULTS_H
+#define MODEL_FAULTS_FAULTS_H
+#include "model/elements/common.h"
+#include "model/elements/driver.h"
+#include "model/elements/measure.h"
+
+void mb_faults_of_displacement(mb_scene *scene, const mb_measure_params *params, mb_scene_measure *measure);
+void mb_faults_of_velocity(mb_scene *scene, const mb_measure_params *params, mb_scene_measure *measure);
+void mb_faults_of_angle(mb_scene *scene, const mb_measure_params *params, mb_scene_measure *measure);
+void mb_faults_of_own_spin(const mb_scene *scene, mb_scene_measure *measure);
+
+/* The load's effort is the law. A force has those faults and more; `direction` is that of the force on body1. */
+void mb_faults_of_law(mb_scene *scene, mb_law law, mb_scene_load *load);
+void mb_faults_of_force(mb_scene *scene, mb_point_pair ends, mb_law law, mb_triple direction, mb_scene_load *load);
+
+/* `motion` is the law without its ramp. */
+void mb_faults_of_driver(mb_scene *scene, const mb_driver_params *driver, expr motion, expr multiplier,
+                         mb_scene_row *row);
+#endif

@@ -1,0 +1,59 @@
+#include "model/faults/lever.h"
+
+mb_quadruple mb_euler_parameters(mb_scene *scene, int32_t body, bool rates)
+{
+    mb_quadruple theta;
+    for (int i = 0; i < 4; i++) {
+        const mb_vector part = mb_attach(scene, i == 0 ? MB_EULER_SCALAR : MB_EULER_VECTOR, body, MB_ZERO);
+        theta.at[i] = mb_dot(scene, mb_fixed(scene, mb_axis(i == 0 ? 0 : i - 1)), rates ? mb_ddt(part) : part);
+    }
+    return theta;
+}
+
+static mb_triple cross(mb_triple a, mb_triple b)
+{
+    mb_triple result;
+    for (int i = 0; i < 3; i++) {
+        const int j = (i + 1) % 3, k = (i + 2) % 3;
+        const expr forward = expr_mul(a.at[j], b.at[k]);
+        result.at[i] = expr_sub(forward, expr_mul(a.at[k], b.at[j]));
+    }
+    return result;
+}
+
+/* From A s = s + 2 e0 e x s + 2 e x (e x s):
+ *     D^T u = 2 (u . (e x s),  e0 s x u + (e x s) x u + s x (u x e)). */
+mb_quadruple mb_lever_times(mb_scene *scene, mb_quadruple theta, mb_vec3 s, mb_triple force)
+{
+    const mb_triple e = {{theta.at[1], theta.at[2], theta.at[3]}};
+    mb_triple twice;
+    for (int i = 0; i < 3; i++)
+        twice.at[i] = mb_number(scene, 2 * mb_component(s, i));
+    const mb_triple swing = cross(e, twice), first = mb_triple_scale(theta.at[0], cross(twice, force));
+    const mb_triple second = cross(swing, force), third = cross(twice, cross(force, e));
+    mb_quadruple result = {{mb_number(scene, 0)}};
+    for (int i = 0; i < 3; i++) {
+        result.at[0] = expr_add(result.at[0], expr_mul(force.at[i], swing.at[i]));
+        result.at[i + 1] = expr_add(expr_add(first.at[i], second.at[i]), third.at[i]);
+    }
+    return result;
+}
+
+mb_vec3 mb_local_point(const mb_scene *scene, int32_t body, mb_vec3 at)
+{
+    const mb_body *carrier = &scene->model->bodies.items[body];
+    return mb_apply_transposed(mb_rotation(carrier->orientation), mb_sub(at, carrier->position));
+}
+
+mb_vector mb_true_lever(mb_scene *scene, const mb_measure_params *measure)
+{
+    const mb_vector point = mb_point(scene, measure->ends.body1, measure->ends.point1);
+    return mb_minus(point, mb_attach(scene, MB_POINT, measure->ends.body2, MB_ZERO));
+}
+
+mb_vector mb_lever_error(mb_scene *scene, const mb_measure_params *measure)
+{
+    const mb_vec3 s = mb_local_point(scene, measure->ends.body2, measure->ends.point2);
+    const mb_vector unturned = mb_fixed(scene, s);
+    return mb_held(mb_minus(unturned, mb_attach(scene, MB_DIRECTION, measure->ends.body2, s)));
+}
