@@ -12,16 +12,19 @@ static void skipped_force(fds_importer *in)
 {
     const int line = in->block->head->number;
     const char *subtype = in->block->kind->subtype;
-    fds_remark_at(in, line, FDS_ANOTHER_MODEL, fds_text(in, "FreeDyn skips every Force %s, so this one does not act", subtype),
+    fds_remark_at(in, line, FDS_ANOTHER_MODEL,
+                  fds_text(in, "FreeDyn skips every Force %s, so this one does not act", subtype),
                   "it was meant to act, but its law is not in the file; write it as a GenericForce");
     if (in->author)
-        fds_beyond_us(in, line, "have a force whose law is unknown", fds_text(in, "the law of a Force %s is not in the file", subtype),
+        fds_beyond_us(in, line, "have a force whose law is unknown",
+                      fds_text(in, "the law of a Force %s is not in the file", subtype),
                       "write it as a GenericForce, or leave it out with --reading freedyn");
 }
 
 static void skipped_actor(fds_importer *in)
 {
-    fds_remark_at(in, in->block->head->number, FDS_HARMLESS, "FreeDyn ignores an Actor in a dynamic run, and so it is left out", NULL);
+    fds_remark_at(in, in->block->head->number, FDS_HARMLESS,
+                  "FreeDyn ignores an Actor in a dynamic run, and so it is left out", NULL);
 }
 
 #define NOT_YET "keep this model in FreeDyn, or take the block out"
@@ -55,7 +58,8 @@ static const fds_block_type *const block_types[] = {
     &fds_simulation,
     &fds_hht_solver,
     &fds_hht_negrut_solver,
-    &(const fds_block_type){"Solver", "NEWTON", FDS_SETTINGS, .remedy = "keep this static sweep in FreeDyn, or use Solver HHT"},
+    &(const fds_block_type){"Solver", "NEWTON", FDS_SETTINGS,
+                            .remedy = "keep this static sweep in FreeDyn, or use Solver HHT"},
     &(const fds_block_type){"Solver", "Newton", FDS_SETTINGS,
                             .remedy = "it poses the model and simulates nothing; use Solver HHT"},
 };
@@ -103,12 +107,14 @@ static void require_count(fds_importer *in, const char *type, bool several)
         if (!text_equal(block->type, type)) continue;
         if (first && !several)
             fds_error(in, block->head->number, "have a block twice",
-                      fds_text(in, "there is a second %s block; the first is at line %d", type, first), "keep one of them");
+                      fds_text(in, "there is a second %s block; the first is at line %d", type, first),
+                      "keep one of them");
         if (!first) first = block->head->number;
     }
     if (!first)
         fds_error(in, 0, "lack a block that FreeDyn needs", fds_text(in, "the file has no %s block", type),
-                  "a FreeDyn model needs at least one Body, one Simulation and one Solver block; check that the file is one, and whole");
+                  "a FreeDyn model needs at least one Body, one Simulation and one Solver block; check that the file "
+                  "is one, and whole");
 }
 
 /* `active = no` is read, but switches nothing off. */
@@ -117,7 +123,8 @@ static bool is_switched_off(fds_importer *in)
     const fds_stage stage = in->block->kind->stage;
     if ((stage != FDS_CONSTRAINTS && stage != FDS_FORCES) || fds_flag(in, "active", FDS_OPTIONAL, true)) return false;
     fds_remark_at(in, fds_line_of(in, "active"), FDS_ANOTHER_MODEL,
-                  fds_text(in, "FreeDyn ignores active = no, so this %s acts", in->block->type), "it was meant to be switched off");
+                  fds_text(in, "FreeDyn ignores active = no, so this %s acts", in->block->type),
+                  "it was meant to be switched off");
     return in->author;
 }
 
@@ -142,7 +149,8 @@ void fds_build_blocks(fds_importer *in)
             refuse_unknown_subtype(in, block);
         else if (!block->kind->build)
             fds_beyond_us(in, block->head->number, "have a block that cannot be converted",
-                          fds_text(in, "a %s %s cannot be converted", block->type, block->kind->subtype), block->kind->remedy);
+                          fds_text(in, "a %s %s cannot be converted", block->type, block->kind->subtype),
+                          block->kind->remedy);
     }
     require_count(in, "Body", true);
     if (in->errors.count == 0) require_count(in, "Simulation", false);

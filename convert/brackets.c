@@ -49,7 +49,8 @@ static argument_list split_arguments(char *text)
         if (arguments.count < ARGUMENT_LIMIT) arguments.items[arguments.count] = text + 1;
         arguments.count++;
     }
-    for (size_t i = 0; i < arguments.count && i < ARGUMENT_LIMIT; i++) arguments.items[i] = text_trim(arguments.items[i]);
+    for (size_t i = 0; i < arguments.count && i < ARGUMENT_LIMIT; i++)
+        arguments.items[i] = text_trim(arguments.items[i]);
     return arguments;
 }
 
@@ -96,13 +97,15 @@ static fds_term *table_call(fds_parser *p, const char *name, fds_term *x)
 static fds_term *spline_call(fds_parser *p, const char *word, argument_list arguments)
 {
     if (arguments.count != 2) return fds_parse_fail(p, "a spline call takes two arguments", "write SPL[x, name]");
-    fds_symbol *spline = fds_resolve(p->in, FDS_SPLINE, arguments.items[1], p->line);
-    if (spline && text_equal(word, "zccspl")) spline = fds_clamped_spline(p->in, spline);
-    if (!spline) return NULL;
-    if (text_equal(word, "akispl") && spline->clamped == spline)
+    fds_symbol *curve = fds_resolve(p->in, FDS_SPLINE, arguments.items[1], p->line);
+    if (curve && text_equal(word, "zccspl")) curve = fds_clamped_spline(p->in, curve);
+    if (!curve) return NULL;
+    if (text_equal(word, "akispl") && curve->clamped == curve)
         fds_remark_at(p->in, p->line, FDS_CONVENTION,
-                      fds_text(p->in, "AKISPL is the same as SPL, so %s stays a zero-clamped cubic", fds_quote(p->in, spline->spelling)), NULL);
-    return table_call(p, spline->name, argument(p, arguments.items[0]));
+                      fds_text(p->in, "AKISPL is the same as SPL, so %s stays a zero-clamped cubic",
+                               fds_quote(p->in, curve->spelling)),
+                      NULL);
+    return table_call(p, curve->name, argument(p, arguments.items[0]));
 }
 
 /* Any word but these, and none, gives a hard step. */
@@ -129,7 +132,8 @@ static const char *order_limits(fds_parser *p, double limits[4], const char *mod
     if (text_equal(mode, "hard") || limits[2] > limits[0]) return mode;
     const bool falling = limits[2] < limits[0];
     fds_remark_at(p->in, p->line, falling ? FDS_ANOTHER_MODEL : FDS_CONVENTION,
-                  fds_text(p->in, "the limits of a smooth STEP do not rise, so FreeDyn makes a jump at %s", number_exact(limits[2]).text),
+                  fds_text(p->in, "the limits of a smooth STEP do not rise, so FreeDyn makes a jump at %s",
+                           number_exact(limits[2]).text),
                   falling ? "a smooth transition between the two points was meant" : NULL);
     if (!falling || !p->in->author) {
         limits[0] = limits[2];
@@ -148,18 +152,21 @@ static fds_term *step_call(fds_parser *p, argument_list arguments)
     const char *mode = step_mode(p, arguments.count == 6 ? arguments.items[5] : "");
     double limits[4] = {0};
     bool literal = true;
-    for (size_t i = 0; i < 4; i++) literal = literal && number_parse(arguments.items[i + 1], &limits[i]);
+    for (size_t i = 0; i < 4; i++)
+        literal = literal && number_parse(arguments.items[i + 1], &limits[i]);
     if (!literal) fds_parse_flaw(p, "the limits of STEP must be plain numbers");
 
     fds_term *x = NULL;
     if (literal && !strchr(arguments.items[0], ',')) {
         fds_parser inner;
         x = parse_argument(p, arguments.items[0], &inner);
-        if (inner.depth > FDS_NESTING_LIMIT || (inner.error && in->author)) return fds_parse_fail(p, inner.error, inner.remedy);
+        if (inner.depth > FDS_NESTING_LIMIT || (inner.error && in->author))
+            return fds_parse_fail(p, inner.error, inner.remedy);
         if (inner.error || inner.flaw) { /* x is NaN, and every comparison with it fails */
             const double stuck = limits[text_equal(mode, "hard") ? 3 : 1];
             fds_remark_at(in, p->line, FDS_ANOTHER_MODEL,
-                          fds_text(in, "FreeDyn keeps a STEP at %s for the whole run, since %s", number_exact(stuck).text, inner.error ? inner.error : inner.flaw),
+                          fds_text(in, "FreeDyn keeps a STEP at %s for the whole run, since %s",
+                                   number_exact(stuck).text, inner.error ? inner.error : inner.flaw),
                           fds_text(in, "it was meant to follow %s", fds_quote(in, arguments.items[0])));
             if (!in->author) return fds_term_number(in, stuck);
         }
@@ -169,7 +176,8 @@ static fds_term *step_call(fds_parser *p, argument_list arguments)
     if (literal) mode = order_limits(p, limits, mode);
     fds_term *call = table_call(p, "step", x);
     for (size_t i = 0; call && i < 4; i++)
-        call = fds_term_append(call, NULL, literal ? fds_term_number(in, limits[i]) : argument(p, arguments.items[i + 1]));
+        call =
+            fds_term_append(call, NULL, literal ? fds_term_number(in, limits[i]) : argument(p, arguments.items[i + 1]));
     return fds_term_append(call, NULL, fds_term_new(in, FDS_ATOM, fds_quote(in, mode)));
 }
 

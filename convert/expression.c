@@ -1,5 +1,6 @@
 /* convert/expression.c: the grammar of ExprTk. From the loosest binding: ?: , or, and, comparisons, sums, products
  * (also implied ones), the minus sign, ^. */
+#include <float.h>
 #include <string.h>
 
 #include "base/number.h"
@@ -33,7 +34,8 @@ static char peek(fds_parser *p)
         p->at = close + 2;
     }
     if (*p->at == '#' || text_starts_with(p->at, "//")) {
-        fds_remark_at(p->in, p->line, FDS_HARMLESS, fds_text(p->in, "FreeDyn takes %s for a comment", fds_quote(p->in, p->at)), NULL);
+        fds_remark_at(p->in, p->line, FDS_HARMLESS,
+                      fds_text(p->in, "FreeDyn takes %s for a comment", fds_quote(p->in, p->at)), NULL);
         p->at += strlen(p->at);
     }
     return *p->at;
@@ -69,7 +71,8 @@ static const char *peek_word(fds_parser *p)
 
 static bool is_one_of(const char *word, const char *const *words)
 {
-    while (*words && !text_equal(word, *words)) words++;
+    while (*words && !text_equal(word, *words))
+        words++;
     return *words != NULL;
 }
 
@@ -129,7 +132,9 @@ static fds_term *function_call(fds_parser *p, const fds_function *function)
     if (!call) return NULL;
     if (!accept(p, ")")) return expected(p, "\")\"");
     if (count < function->least || count > function->most)
-        return fds_parse_fail(p, fds_text(p->in, "%s takes %d argument%s, not %d", function->name, function->least, function->least == 1 ? "" : "s", count),
+        return fds_parse_fail(p,
+                              fds_text(p->in, "%s takes %d argument%s, not %d", function->name, function->least,
+                                       function->least == 1 ? "" : "s", count),
                               "correct it; decimals follow a point");
     return translate_call(p, function, call, count);
 }
@@ -140,25 +145,28 @@ static fds_term *constant(fds_parser *p, const char *word)
     if (text_equal(word, "epsilon")) return fds_term_number(p->in, 1e-10);
     if (text_equal(word, "t")) fds_parse_flaw(p, "it knows the time as SIMTIME[], not as t");
     if (text_equal(word, "t") || text_equal(word, "time")) return fds_time_term(p->in);
-    if (!text_equal(word, "pi") && !text_equal(word, "inf")) return NULL;
-    if (word[0] == 'i') fds_needs_extension(p->in, "constant inf");
-    fds_term *term = fds_term_new(p->in, FDS_ATOM, word);
-    if (term) term->trial = word[0] == 'p' ? M_PI : HUGE_VAL;
+    if (text_equal(word, "inf")) return fds_term_number(p->in, DBL_MAX);
+    fds_term *term = text_equal(word, "pi") ? fds_term_new(p->in, FDS_ATOM, word) : NULL;
+    if (term) term->trial = M_PI;
     return term;
 }
 
 static fds_term *unknown_word(fds_parser *p, const char *word)
 {
-    static const char *const programming[] = {"var", "for", "while", "repeat", "switch", "return", "const", "else", "par", "mea", NULL};
-    const char *quoted = fds_quote(p->in, word), *closest = peek(p) == '(' || peek(p) == '[' ? fds_closest_function(word) : NULL;
+    static const char *const programming[] = {"var",   "for",  "while", "repeat", "switch", "return",
+                                              "const", "else", "par",   "mea",    NULL};
+    const char *quoted = fds_quote(p->in, word),
+               *closest = peek(p) == '(' || peek(p) == '[' ? fds_closest_function(word) : NULL;
     if (is_one_of(word, programming)) {
-        fds_beyond_us(p->in, p->line, "have an expression that cannot be converted",
-                      fds_text(p->in, "%s belongs to ExprTk's statements and variables, which cannot be converted", quoted),
-                      "write one formula, with if(c, a, b), PARVAL[name] and MEAVAL[name]");
+        fds_beyond_us(
+            p->in, p->line, "have an expression that cannot be converted",
+            fds_text(p->in, "%s belongs to ExprTk's statements and variables, which cannot be converted", quoted),
+            "write one formula, with if(c, a, b), PARVAL[name] and MEAVAL[name]");
         return NULL;
     }
     return fds_parse_fail(p, fds_text(p->in, "the expression has the unknown word %s", quoted),
-                          closest ? fds_text(p->in, "did you mean %s?", closest) : "write PARVAL[name] for a parameter and MEAVAL[name] for a measure");
+                          closest ? fds_text(p->in, "did you mean %s?", closest)
+                                  : "write PARVAL[name] for a parameter and MEAVAL[name] for a measure");
 }
 
 static fds_term *named_operand(fds_parser *p, const char *word)
@@ -174,7 +182,9 @@ static fds_term *named_operand(fds_parser *p, const char *word)
     const bool own = fds_is_bracket_function(word);
     if (own && *p->at != '[') fds_parse_flaw(p, "a blank stands before a \"[\"");
     if (own && peek(p) != '[') return expected(p, fds_text(p->in, "\"[\" after %s", word));
-    fds_term *term = own ? fds_parse_bracket_function(p, word) : function ? function_call(p, function) : constant(p, word);
+    fds_term *term = own        ? fds_parse_bracket_function(p, word)
+                     : function ? function_call(p, function)
+                                : constant(p, word);
     p->after_call = function || (own && !text_equal(word, "simtime"));
     p->after_number = false;
     return term || own || function ? term : unknown_word(p, word);
@@ -191,7 +201,8 @@ static fds_term *operand(fds_parser *p)
     if (bracket) {
         p->at++;
         term = enclosed(p);
-        if (term && !accept(p, closing[bracket - opening])) return expected(p, fds_quote(p->in, closing[bracket - opening]));
+        if (term && !accept(p, closing[bracket - opening]))
+            return expected(p, fds_quote(p->in, closing[bracket - opening]));
     } else {
         double number = 0;
         const size_t length = number_scan(p->at, &number);
@@ -243,9 +254,10 @@ static bool implies_product(fds_parser *p)
         fds_parse_flaw(p, fds_text(p->in, "a \"*\" is missing before %s", fds_quote(p->in, p->at)));
         return true;
     }
-    fds_remark_at(p->in, p->line, FDS_ANOTHER_MODEL,
-                  fds_text(p->in, "FreeDyn starts a new statement at %s, and drops all before it", fds_quote(p->in, p->at)),
-                  "a product was meant");
+    fds_remark_at(
+        p->in, p->line, FDS_ANOTHER_MODEL,
+        fds_text(p->in, "FreeDyn starts a new statement at %s, and drops all before it", fds_quote(p->in, p->at)),
+        "a product was meant");
     return p->in->author;
 }
 
@@ -278,7 +290,8 @@ static fds_term *comparison(fds_parser *p)
     fds_term *term = sum(p);
     while (term) {
         size_t i = 0;
-        while (i < COUNT_OF(relations) && !accept(p, relations[i][0])) i++;
+        while (i < COUNT_OF(relations) && !accept(p, relations[i][0]))
+            i++;
         if (i == COUNT_OF(relations)) break;
         term = deepen(p) ? fds_term_pair(p->in, FDS_COMPARISON, term, relations[i][1], sum(p)) : NULL;
     }
@@ -342,7 +355,8 @@ fds_term *fds_parse_statements(fds_parser *p)
         const bool separated = term && accept(p, ";");
         if (!term || !peek(p)) return term;
         if (separated)
-            fds_remark_at(p->in, p->line, FDS_HARMLESS, "of statements with \";\" between them FreeDyn takes the last", NULL);
+            fds_remark_at(p->in, p->line, FDS_HARMLESS, "of statements with \";\" between them FreeDyn takes the last",
+                          NULL);
         else if (!strchr("([{", *p->at) && !*peek_word(p))
             return expected(p, *p->at == ',' ? "a decimal point or an operator" : "an operator");
     }
@@ -354,7 +368,8 @@ fds_term *fds_parse_expression(fds_importer *in, const fds_line *line)
     fds_term *term = fds_parse_statements(&p);
     if (p.error) fds_error(in, line->number, "have an expression that cannot be read", p.error, p.remedy);
     if (term && p.flaw)
-        fds_remark_at(in, line->number, FDS_REFUSED, fds_text(in, "FreeDyn cannot evaluate this expression, since %s", p.flaw),
+        fds_remark_at(in, line->number, FDS_REFUSED,
+                      fds_text(in, "FreeDyn cannot evaluate this expression, since %s", p.flaw),
                       fds_text(in, "it is read as %s", fds_quote(in, fds_term_text(in, term))));
     return term;
 }

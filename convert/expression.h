@@ -30,7 +30,7 @@ struct fds_term {
 
 typedef struct {
     const char *name;
-    int least, most;           /* arguments */
+    int least, most; /* arguments */
     bool in_freedyn2;
     double (*value)(double x); /* may be NULL */
 } fds_function;

@@ -24,15 +24,18 @@ static void pass_free(fds_importer *in)
 
 static void convert_source(fds_importer *in)
 {
-    doc_node **const maps[] = {&in->bodies, &in->parameters, &in->splines, &in->joints, &in->measures, &in->forces, &in->drivers, &in->initial_state};
-    for (size_t i = 0; i < COUNT_OF(maps); i++) *maps[i] = doc_map(in->tree);
+    doc_node **const maps[] = {&in->bodies,   &in->parameters, &in->splines, &in->joints,
+                               &in->measures, &in->forces,     &in->drivers, &in->initial_state};
+    for (size_t i = 0; i < COUNT_OF(maps); i++)
+        *maps[i] = doc_map(in->tree);
     in->gravity = doc_list(in->tree);
     if (in->tree->arena.failed) return;
     in->tree->root->where = (diag_place){in->tree->path, 0};
     if (in->source->encoding == FILE_UTF16)
         fds_remark_at(in, 0, FDS_REFUSED, "FreeDyn refuses a file in UTF-16", "it is read as the same text");
     if (in->source->carriage_returns)
-        fds_remark_at(in, 0, FDS_REFUSED, "FreeDyn refuses lines that end with a carriage return alone", "they are read as lines");
+        fds_remark_at(in, 0, FDS_REFUSED, "FreeDyn refuses lines that end with a carriage return alone",
+                      "they are read as lines");
     fds_outline(in);
     fds_build_blocks(in);
     if (in->errors.count == 0 && !in->arena->failed && !in->tree->arena.failed) fds_assemble(in);
@@ -50,7 +53,8 @@ static mb_status run_pass(fds_importer *in, const char *path, const fds_options 
     const mb_status status = fds_source_read(in->arena, own_path, in->source, &in->errors);
     if (status != MB_OK) return status;
     convert_source(in);
-    if (in->arena->failed || in->tree->arena.failed || in->left.failed || in->errors.lost) return diag_no_memory(&in->errors);
+    if (in->arena->failed || in->tree->arena.failed || in->left.failed || in->errors.lost)
+        return diag_no_memory(&in->errors);
     return in->errors.count > 0 ? MB_BAD_INPUT : MB_OK;
 }
 
@@ -72,7 +76,8 @@ static void adopt_refusal(fds_importer *author, const fds_importer *freedyn)
 {
     const diag_entry *error = diag_first_error(&freedyn->errors);
     reclassify_misreadings(author->model, FDS_REFUSED);
-    fds_remark_at(author, error->line, FDS_REFUSED, fds_text(author, "FreeDyn refuses the file, because as it reads it, %s", error->message),
+    fds_remark_at(author, error->line, FDS_REFUSED,
+                  fds_text(author, "FreeDyn refuses the file, because as it reads it, %s", error->message),
                   "the evident meaning is taken");
 }
 
@@ -88,7 +93,8 @@ static void comment_wrapped(doc *tree, const char *text)
     enum { WIDTH = 110 };
     for (const char *indent = ""; *text; indent = "    ") {
         size_t length = strnlen(text, WIDTH);
-        while (text[length] && length > 0 && text[length] != ' ') length--;
+        while (text[length] && length > 0 && text[length] != ' ')
+            length--;
         if (length == 0) length = strcspn(text, " ");
         doc_comment(tree, tree->root, "%s%.*s", indent, (int)length, text);
         text += length + strspn(text + length, " ");
@@ -100,7 +106,8 @@ static void report_remark(fds_importer *in, const fds_remark *remark, diag *d)
     if (remark->kind == FDS_CONVENTION) return;
     const diag_place where = {in->source->path, remark->line};
     const char *text = remark->meant ? fds_text(in, "%s; %s", remark->freedyn, remark->meant) : remark->freedyn;
-    comment_wrapped(in->tree, remark->line ? fds_text(in, "- Line %d: %s", remark->line, text) : fds_text(in, "- %s", text));
+    comment_wrapped(in->tree,
+                    remark->line ? fds_text(in, "- Line %d: %s", remark->line, text) : fds_text(in, "- %s", text));
     if (remark->kind == FDS_HARMLESS) {
         diag_note(d, where, "%s", text);
         return;
@@ -116,16 +123,23 @@ static void report(fds_importer *in, diag *d)
     model->readings_differ = has_remark(model, FDS_ANOTHER_MODEL);
     model->freedyn_refuses = has_remark(model, FDS_REFUSED);
     const char *name = text_to_utf8(in->arena, path_name(in->source->path));
-    comment_wrapped(in->tree, fds_text(in, "Converted from %s, in its units. Points and directions are global, at t = 0.", name ? name : ""));
+    comment_wrapped(
+        in->tree,
+        fds_text(in, "Converted from %s, in its units. Points and directions are global, at t = 0.", name ? name : ""));
     if (model->readings_differ)
-        comment_wrapped(in->tree, in->author ? "FreeDyn misread that file. This is the model that its author evidently meant."
-                                             : "FreeDyn misread that file. This is the model that FreeDyn solved.");
-    for (size_t i = 0; i < model->remarks.count; i++) report_remark(in, &model->remarks.items[i], d);
+        comment_wrapped(in->tree, in->author
+                                      ? "FreeDyn misread that file. This is the model that its author evidently meant."
+                                      : "FreeDyn misread that file. This is the model that FreeDyn solved.");
+    for (size_t i = 0; i < model->remarks.count; i++)
+        report_remark(in, &model->remarks.items[i], d);
     if (model->readings_differ && in->options->reading == FDS_READING_UNSET) {
-        diag_warning(d, (diag_place){in->source->path, 0}, "this is the model that FreeDyn solved, not the one that the file shows");
+        diag_warning(d, (diag_place){in->source->path, 0},
+                     "this is the model that FreeDyn solved, not the one that the file shows");
         diag_remedy(d, "keep it with --reading freedyn, or take the evident meaning with --reading author");
     }
-    if (in->extension) diag_note(d, (diag_place){in->source->path, 0}, "freedyn2 cannot read the converted model: it has no %s", in->extension);
+    if (in->extension)
+        diag_note(d, (diag_place){in->source->path, 0}, "freedyn2 cannot read the converted model: it has no %s",
+                  in->extension);
 }
 
 /* Errors, after the misreadings that may have caused them. */
@@ -133,7 +147,8 @@ static void report_failure(const fds_importer *in, diag *d)
 {
     for (size_t i = 0; in->model && !in->author && i < in->model->remarks.count; i++) {
         const fds_remark *remark = &in->model->remarks.items[i];
-        if (remark->kind == FDS_ANOTHER_MODEL) diag_warning(d, (diag_place){in->source->path, remark->line}, "%s", remark->freedyn);
+        if (remark->kind == FDS_ANOTHER_MODEL)
+            diag_warning(d, (diag_place){in->source->path, remark->line}, "%s", remark->freedyn);
     }
     diag_append(d, &in->errors);
 }
@@ -141,7 +156,8 @@ static void report_failure(const fds_importer *in, diag *d)
 /* Runs the other reading where it matters. `*taken` becomes the pass whose model or errors count. */
 static mb_status weigh_readings(fds_importer *chosen, mb_status status, fds_importer *other, fds_importer **taken)
 {
-    const bool doubtful = status == MB_OK ? has_remark(chosen->model, FDS_ANOTHER_MODEL) : status == MB_BAD_INPUT && !chosen->author;
+    const bool doubtful =
+        status == MB_OK ? has_remark(chosen->model, FDS_ANOTHER_MODEL) : status == MB_BAD_INPUT && !chosen->author;
     if (!doubtful) return status;
     const mb_status other_status = run_pass(other, chosen->source->path, chosen->options, !chosen->author);
     if (other_status != MB_OK && other_status != MB_BAD_INPUT) {
@@ -149,12 +165,15 @@ static mb_status weigh_readings(fds_importer *chosen, mb_status status, fds_impo
         return other_status;
     }
     if (status == MB_OK) {
-        if (other_status == MB_OK && fds_same_physics(chosen, other)) reclassify_misreadings(chosen->model, FDS_HARMLESS);
+        if (other_status == MB_OK && fds_same_physics(chosen, other))
+            reclassify_misreadings(chosen->model, FDS_HARMLESS);
         if (other_status != MB_OK && chosen->author && !other->beyond_us) adopt_refusal(chosen, other);
         return MB_OK;
     }
     if (chosen->beyond_us) {
-        if (other_status == MB_OK) diag_note(&chosen->errors, (diag_place){chosen->source->path, 0}, "--reading author converts the evident meaning");
+        if (other_status == MB_OK)
+            diag_note(&chosen->errors, (diag_place){chosen->source->path, 0},
+                      "--reading author converts the evident meaning");
         return status;
     }
     if (other_status == MB_OK) adopt_refusal(other, chosen);

@@ -4,6 +4,7 @@
 #define CONVERT_IMPORT_H
 #include "base/algebra.h"
 #include "model/doc.h"
+#include "results/legacy_layout.h"
 
 typedef enum { FDS_PROFILE_MODERN, FDS_PROFILE_LEGACY, FDS_PROFILE_V2 } fds_profile;
 
@@ -45,13 +46,9 @@ typedef struct {
     mb_vec3 points[2]; /* where the .crf shows the reaction on FreeDyn's body 1 and 2; global at t = 0 */
     /* Of constraints and forces: FreeDyn's body 1 and 2 by their names in the document; NULL for the ground. */
     const char *bodies[2];
-    double value_sign; /* of a force: FreeDyn's expression is our law times this */
+    bool line_of_sight;
 } fds_entry;
 typedef ARENA_LIST(fds_entry) fds_entries;
-
-typedef struct {
-    bool states, velocities, accelerations, measures, forces, reactions, multipliers;
-} fds_outputs;
 
 typedef struct {
     doc *tree;                      /* names its data files by absolute paths, until fds_place_data */
@@ -59,7 +56,7 @@ typedef struct {
     bool readings_differ;           /* in physics; exactly then there is a remark of the kind FDS_ANOTHER_MODEL */
     bool freedyn_refuses;           /* there is a remark of the kind FDS_REFUSED */
     fds_entries bodies, measures, forces, constraints; /* in file order, as the chosen reading has them; no gravity */
-    fds_outputs writes;
+    legacy_layout layout;                              /* the same, for reading and writing result files */
     double end_time, output_step, output_begin;
     bool exact_output;
     arena arena;

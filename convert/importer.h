@@ -54,10 +54,10 @@ struct fds_symbol {
     mb_mat3 axes;                /* of a body */
     const fds_symbol *bodies[2]; /* of a measure */
     bool drivable;
-    const char *undriven;        /* why FreeDyn cannot blend a motion on this measure, or NULL */
-    const char *fault, *remedy;  /* why a spline cannot be used, or NULL */
-    bool missing;                /* its file is */
-    fds_symbol *clamped;         /* the zero-clamped spline through the same data, perhaps itself */
+    const char *undriven;       /* why FreeDyn cannot blend a motion on this measure, or NULL */
+    const char *fault, *remedy; /* why a spline cannot be used, or NULL */
+    bool missing;               /* its file is */
+    fds_symbol *clamped;        /* the zero-clamped spline through the same data, perhaps itself */
 };
 
 typedef struct {
@@ -86,7 +86,7 @@ struct fds_importer {
     lookup spellings, ids, contents;
     fds_name_space channels, variables;
     lookup left_keys;
-    text_buffer left; /* the keys that change no motion */
+    text_buffer left;      /* the keys that change no motion */
     const char *extension; /* the first thing that freedyn2 cannot read, or NULL */
     double start_time;     /* as the file gives it */
     int start_time_line;
@@ -119,9 +119,9 @@ typedef enum {
     FDS_UNCHECKED /* optional, and FreeDyn takes the default for a value that it cannot read */
 } fds_need;
 void fds_keys_open(fds_importer *in, const fds_block *block);
-void fds_keys_close(fds_importer *in); /* leaves out the keys that were not read */
-void fds_leave_out(fds_importer *in, const char *key); /* names it among those that change no motion */
-bool fds_has(const fds_importer *in, const char *key); /* spelt exactly */
+void fds_keys_close(fds_importer *in);                    /* leaves out the keys that were not read */
+void fds_leave_out(fds_importer *in, const char *key);    /* names it among those that change no motion */
+bool fds_has(const fds_importer *in, const char *key);    /* spelt exactly */
 int fds_line_of(const fds_importer *in, const char *key); /* or that of the block */
 const fds_line *fds_find(fds_importer *in, const char *key, fds_need need);
 const fds_line *fds_peek(fds_importer *in, const char *key); /* the first, for display keys: makes no remark */
@@ -132,10 +132,10 @@ bool fds_integers(fds_importer *in, const char *key, fds_need need, int *values,
 double fds_real(fds_importer *in, const char *key, fds_need need, double fallback);
 mb_vec3 fds_vector(fds_importer *in, const char *key, fds_need need);
 bool fds_flag(fds_importer *in, const char *key, fds_need need, bool fallback);
-int fds_choice(fds_importer *in, const char *key, const char *const *words); /* required; -1 after an error */
+int fds_choice(fds_importer *in, const char *key, const char *const *words);    /* required; -1 after an error */
 bool fds_axes(fds_importer *in, const char *key, fds_need need, mb_mat3 *axes); /* may be left-handed */
 size_t fds_list_length(const char *text);
-bool fds_scan_list(const char *text, double *values, size_t count); /* as FreeDyn does */
+bool fds_scan_list(const char *text, double *values, size_t count);         /* as FreeDyn does */
 bool fds_scan_meant_number(const char *text, size_t length, double *value); /* also 1,5 and 2d1 */
 bool fds_orthonormalise(const double columns[9], mb_mat3 *axes);
 bool fds_make_right_handed(mb_mat3 *axes); /* reverses z if need be, and says whether it did */

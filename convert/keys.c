@@ -2,14 +2,17 @@
 #include "convert/importer.h"
 
 /* Of each group, the key that stands first in the block counts. */
-static const char *const id_keys[] = {"ID", "BodyID", "ConstraintID", "ForceID", "MeasureID", "ActorID", "VisualizationID", NULL};
-static const char *const name_keys[] = {"Name", "Label", "BodyName", "ConstraintName", "ForceName", "MeasureName", "ActorName", NULL};
+static const char *const id_keys[] = {"ID",        "BodyID",  "ConstraintID",    "ForceID",
+                                      "MeasureID", "ActorID", "VisualizationID", NULL};
+static const char *const name_keys[] = {"Name",      "Label",       "BodyName",  "ConstraintName",
+                                        "ForceName", "MeasureName", "ActorName", NULL};
 static const char *const common_keys[] = {"active", NULL};
 
 static size_t index_of(const fds_importer *in, const char *name)
 {
     size_t i = 0;
-    while (i < in->key_count && !text_equal(in->keys[i].name, name)) i++;
+    while (i < in->key_count && !text_equal(in->keys[i].name, name))
+        i++;
     return i;
 }
 
@@ -21,19 +24,22 @@ static fds_key *key_named(fds_importer *in, const char *name)
 
 static void add_keys(fds_importer *in, const char *const *names)
 {
-    for (; *names && in->key_count < FDS_KEY_LIMIT; names++) in->keys[in->key_count++] = (fds_key){.name = *names};
+    for (; *names && in->key_count < FDS_KEY_LIMIT; names++)
+        in->keys[in->key_count++] = (fds_key){.name = *names};
 }
 
 static void place_unknown(fds_importer *in, const fds_line *line)
 {
     const char *names[FDS_KEY_LIMIT];
-    for (size_t i = 0; i < in->key_count; i++) names[i] = in->keys[i].name;
+    for (size_t i = 0; i < in->key_count; i++)
+        names[i] = in->keys[i].name;
     fds_key *key = key_named(in, fds_closest(line->key, names, in->key_count));
     if (key && !key->first && !key->misspelt) {
         key->misspelt = line;
         return;
     }
-    const char *ignored = fds_text(in, "FreeDyn ignores %s, which is no key of a %s", fds_quote(in, line->text), in->block->head->text);
+    const char *ignored =
+        fds_text(in, "FreeDyn ignores %s, which is no key of a %s", fds_quote(in, line->text), in->block->head->text);
     const char *closest = text_closest(line->key, names, in->key_count);
     if (!closest) {
         fds_remark_at(in, line->number, FDS_HARMLESS, ignored, NULL);
@@ -48,7 +54,8 @@ static void place_unknown(fds_importer *in, const fds_line *line)
     if (key && text_equal_any_case(key->name, line->key) && key->first)
         key->last = line->number > key->last->number ? line : key->last;
     else if (!key)
-        fds_error(in, line->number, "have a misspelt key", fds_text(in, "it is not evident which key %s stands for", fds_quote(in, line->key)), question);
+        fds_error(in, line->number, "have a misspelt key",
+                  fds_text(in, "it is not evident which key %s stands for", fds_quote(in, line->key)), question);
 }
 
 static const char *ignored_line(fds_importer *in, const fds_line *line, const char *consequence)
@@ -111,7 +118,8 @@ void fds_keys_close(fds_importer *in)
         const fds_key *key = &in->keys[i];
         if (key->read) continue;
         if (key->misspelt)
-            fds_remark_at(in, key->misspelt->number, FDS_HARMLESS, ignored_line(in, key->misspelt, ""), suggestion(in, key));
+            fds_remark_at(in, key->misspelt->number, FDS_HARMLESS, ignored_line(in, key->misspelt, ""),
+                          suggestion(in, key));
         fds_leave_out(in, key->name);
     }
 }
@@ -145,7 +153,8 @@ const fds_line *fds_find(fds_importer *in, const char *name, fds_need need)
     key->read = true;
     if (key->first) {
         if (key->last != key->first)
-            fds_remark_at(in, key->last->number, text_equal(key->first->value, key->last->value) ? FDS_HARMLESS : FDS_ANOTHER_MODEL,
+            fds_remark_at(in, key->last->number,
+                          text_equal(key->first->value, key->last->value) ? FDS_HARMLESS : FDS_ANOTHER_MODEL,
                           fds_text(in, "%s is given again, and FreeDyn keeps the first value, %s of line %d", name,
                                    fds_quote(in, key->first->value), key->first->number),
                           fds_text(in, "the later one, %s, was probably meant", fds_quote(in, key->last->value)));
@@ -160,6 +169,7 @@ const fds_line *fds_find(fds_importer *in, const char *name, fds_need need)
     }
     if (need == FDS_REQUIRED)
         fds_error(in, in->block->head->number, "lack a key that FreeDyn needs",
-                  fds_text(in, "this %s has no %s", in->block->head->text, name), fds_text(in, "add a line \"%s = ...\"", name));
+                  fds_text(in, "this %s has no %s", in->block->head->text, name),
+                  fds_text(in, "add a line \"%s = ...\"", name));
     return NULL;
 }

@@ -1,8 +1,9 @@
 /* convert/messages.c: remarks and errors of a pass. */
+#include <stdlib.h>
 #include <string.h>
 
+#include "base/format.h"
 #include "convert/importer.h"
-#include <stdarg.h>
 
 enum { QUOTE_LIMIT = 100, ERROR_LIMIT = 20, CANDIDATE_LIMIT = 64 };
 
@@ -10,20 +11,19 @@ const char *fds_text(fds_importer *in, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    const int length = vsnprintf(NULL, 0, format, arguments);
+    char *formatted = format_new_list(format, arguments);
     va_end(arguments);
-    char *text = length < 0 ? NULL : ARENA_NEW(in->arena, char, (size_t)length + 1);
-    if (!text) return "";
-    va_start(arguments, format);
-    vsnprintf(text, (size_t)length + 1, format, arguments);
-    va_end(arguments);
-    return text;
+    const char *text = arena_text(in->arena, formatted);
+    free(formatted);
+    if (!text) in->arena->failed = true;
+    return text ? text : "";
 }
 
 const char *fds_quote(fds_importer *in, const char *text)
 {
     size_t length = strnlen(text, QUOTE_LIMIT);
-    while (length > 0 && ((unsigned char)text[length] & 0xC0) == 0x80) length--; /* inside a character */
+    while (length > 0 && ((unsigned char)text[length] & 0xC0) == 0x80)
+        length--; /* inside a character */
     return fds_text(in, "\"%.*s%s\"", (int)length, text, text[length] ? "..." : "");
 }
 

@@ -21,7 +21,8 @@ doc_node *fds_put(fds_importer *in, doc_node *map, const char *key, const char *
 
 doc_node *fds_put_element(fds_importer *in, doc_node *section, const char *name, doc_node *node)
 {
-    if (*in->label && !text_equal(in->label, name)) doc_comment(in->tree, node, "%s in FreeDyn", fds_quote(in, in->label));
+    if (*in->label && !text_equal(in->label, name))
+        doc_comment(in->tree, node, "%s in FreeDyn", fds_quote(in, in->label));
     return fds_put(in, section, name, NULL, node);
 }
 
@@ -62,7 +63,8 @@ void fds_put_orientation(fds_importer *in, doc_node *map, const char *from, mb_m
 {
     const mb_quat p = mb_quat_from_rotation(axes);
     if (mb_norm(p.e) == 0) return;
-    fds_put(in, map, "orientation", from, doc_numbers(in->tree, (const double[]){p.e0 + 0.0, p.e.x + 0.0, p.e.y + 0.0, p.e.z + 0.0}, 4));
+    fds_put(in, map, "orientation", from,
+            doc_numbers(in->tree, (const double[]){p.e0 + 0.0, p.e.x + 0.0, p.e.y + 0.0, p.e.z + 0.0}, 4));
 }
 
 void fds_put_bodies(fds_importer *in, doc_node *map, const fds_symbol *first, const fds_symbol *second)
@@ -75,8 +77,9 @@ fds_entry *fds_add_entry(fds_importer *in, fds_entries *entries, const char *nam
 {
     fds_entry *entry = ARENA_PUSH(in->arena, *entries);
     if (!entry) return NULL;
-    *entry = (fds_entry){in->raw_id, in->label, name, in->block->head->number, .signs = {1, 1, 1, 1, 1, 1}, .value_sign = 1};
-    for (size_t i = 0; pair && i < 2; i++) entry->bodies[i] = pair[i] ? pair[i]->name : NULL;
+    *entry = (fds_entry){in->raw_id, in->label, name, in->block->head->number, .signs = {1, 1, 1, 1, 1, 1}};
+    for (size_t i = 0; pair && i < 2; i++)
+        entry->bodies[i] = pair[i] ? pair[i]->name : NULL;
     return entry;
 }
 
@@ -93,6 +96,32 @@ static doc_node *make_outputs(fds_importer *in)
         doc_set(in->tree, outputs, entry->name, output);
     }
     return outputs;
+}
+
+static void list_entries(fds_importer *in, const fds_entries *from, bool by_rows, legacy_entries *to)
+{
+    for (size_t i = 0; i < from->count; i++) {
+        const fds_entry *e = &from->items[i];
+        for (int row = 0; row < (by_rows ? e->rows : 1); row++) {
+            legacy_entry *entry = ARENA_PUSH(in->arena, *to);
+            if (!entry) return;
+            *entry = (legacy_entry){e->id,
+                                    e->name,
+                                    {e->bodies[0], e->bodies[1]},
+                                    e->line_of_sight,
+                                    e->signs[row],
+                                    {e->points[0], e->points[1]}};
+        }
+    }
+}
+
+static void make_layout(fds_importer *in)
+{
+    fds_model *model = in->model;
+    list_entries(in, &model->bodies, false, &model->layout.bodies);
+    list_entries(in, &model->measures, false, &model->layout.measures);
+    list_entries(in, &model->forces, false, &model->layout.forces);
+    list_entries(in, &model->constraints, true, &model->layout.rows);
 }
 
 static void put_section(fds_importer *in, const char *key, doc_node *section)
@@ -119,14 +148,17 @@ void fds_assemble(fds_importer *in)
     put_section(in, "forces", in->forces);
     put_section(in, "drivers", in->drivers);
     put_section(in, "outputs", make_outputs(in));
+    make_layout(in);
     put_section(in, "initial_state", in->initial_state);
     fds_needs_extension(in, fds_write_settings(in->model, in->options->profile, tree));
     if (in->extension)
-        doc_comment(tree, doc_get(tree->root, "format"), "freedyn2 cannot read this file: it has no %s.", in->extension);
+        doc_comment(tree, doc_get(tree->root, "format"), "freedyn2 cannot read this file: it has no %s.",
+                    in->extension);
     else
         doc_remove(tree->root, "format");
     if (in->left.length > 0)
-        fds_remark_at(in, 0, FDS_HARMLESS, fds_text(in, "left out, since no motion depends on them: %s", text_view(&in->left)), NULL);
+        fds_remark_at(in, 0, FDS_HARMLESS,
+                      fds_text(in, "left out, since no motion depends on them: %s", text_view(&in->left)), NULL);
 }
 
 static bool is_display(const doc_node *node)
@@ -166,7 +198,8 @@ bool fds_same_physics(const fds_importer *a, const fds_importer *b)
         const doc_node *const sections[] = {b->bodies, b->parameters, b->splines, b->measures};
         if (symbol->used && !same_element(symbol->node, doc_get(sections[symbol->kind], symbol->name))) return false;
     }
-    return a->model->end_time == b->model->end_time && same_section(a->bodies, b->bodies) && same_section(a->joints, b->joints) &&
-           same_section(a->forces, b->forces) && same_section(a->drivers, b->drivers) && same_section(a->gravity, b->gravity) &&
+    return a->model->end_time == b->model->end_time && same_section(a->bodies, b->bodies) &&
+           same_section(a->joints, b->joints) && same_section(a->forces, b->forces) &&
+           same_section(a->drivers, b->drivers) && same_section(a->gravity, b->gravity) &&
            same_section(a->initial_state, b->initial_state);
 }

@@ -34,7 +34,8 @@ static void outline_as_freedyn(fds_importer *in, block_list *blocks)
         if (!block) return;
         *block = opened ? (fds_block){.head = line} : freedyn_block(in, line++);
         opened = false;
-        while (line < end && !text_starts_with(line->text, "End")) line++;
+        while (line < end && !text_starts_with(line->text, "End"))
+            line++;
         block->plain = block->end = line;
         if (line < end) line++;
     }
@@ -63,7 +64,8 @@ static void outline_as_author(fds_importer *in, block_list *blocks)
         fds_block *block = ARENA_PUSH(in->arena, *blocks);
         if (!block) return;
         *block = evident_block(line++, false);
-        while (line < end && !is_end(line) && !evident_block(line, block->type != NULL).type) line++;
+        while (line < end && !is_end(line) && !evident_block(line, block->type != NULL).type)
+            line++;
         block->plain = block->end = line;
         if (line < end && is_end(line)) line++;
     }
@@ -92,7 +94,8 @@ static const char *reason_of_loss(fds_importer *in, const fds_block *block, cons
         return fds_text(in, "its first line must read \"%s %s\", with a blank", block->type,
                         block->kind->subtype ? block->kind->subtype : "...");
     }
-    if (seen->type) return fds_text(in, "the block at line %d has no End line, and takes in its keys", seen->head->number);
+    if (seen->type)
+        return fds_text(in, "the block at line %d has no End line, and takes in its keys", seen->head->number);
     return fds_text(in, "the stray line %d, %s, swallows it", seen->head->number, fds_quote(in, seen->head->text));
 }
 
@@ -101,7 +104,8 @@ static void compare_block(fds_importer *in, const fds_block *block, fds_block *s
     if (!block->type) {
         const bool alone = block->end == block->head + 1;
         fds_remark_at(in, block->head->number, FDS_HARMLESS,
-                      fds_text(in, "FreeDyn skips %s%s, which is no block that it knows", fds_quote(in, block->head->text),
+                      fds_text(in, "FreeDyn skips %s%s, which is no block that it knows",
+                               fds_quote(in, block->head->text),
                                alone ? "" : fds_text(in, " up to line %d", block->end[-1].number)),
                       alone ? "a comment starts with %" : NULL);
     } else if (seen->head != block->head || !seen->type) {
@@ -109,10 +113,12 @@ static void compare_block(fds_importer *in, const fds_block *block, fds_block *s
     } else if (too_late && ends_with_simulation(block->type)) {
         remark_loss(in, block, "it stands after the Simulation block");
     } else if (seen->end < block->end) {
-        fds_remark_at(in, seen->end->number, FDS_ANOTHER_MODEL,
-                      fds_text(in, "FreeDyn closes the block at %s, because it begins with \"End\", and loses the keys from there on",
-                               fds_quote(in, seen->end->key)),
-                      "they were meant to belong to the block");
+        fds_remark_at(
+            in, seen->end->number, FDS_ANOTHER_MODEL,
+            fds_text(in,
+                     "FreeDyn closes the block at %s, because it begins with \"End\", and loses the keys from there on",
+                     fds_quote(in, seen->end->key)),
+            "they were meant to belong to the block");
     } else {
         seen->plain = block->end;
     }

@@ -8,8 +8,8 @@ typedef struct {
     int line;
     const char *at;
     int depth;
-    int brackets;               /* open ones; a new statement can start only outside all */
-    bool after_call;            /* the last operand was one: a bracket that follows is no product */
+    int brackets;    /* open ones; a new statement can start only outside all */
+    bool after_call; /* the last operand was one: a bracket that follows is no product */
     bool after_number;
     bool has_parameter;
     const char *error, *remedy; /* the first; NULL with a NULL result means that it has been reported */

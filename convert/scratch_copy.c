@@ -19,7 +19,8 @@ static mb_status copy_data(arena *a, const fds_source *source, const char *fds_p
         const fds_data_file *file = source->files.items[i];
         names[file->line - 1] = arena_format(a, "data_of_line_%d%s", file->line, file->extension);
         const char *path = path_join(a, folder, names[file->line - 1]);
-        const mb_status status = a->failed ? diag_no_memory(d) : file_write(path, file->content.data, file->content.length, d);
+        const mb_status status =
+            a->failed ? diag_no_memory(d) : file_write(path, file->content.data, file->content.length, d);
         if (status != MB_OK) return status;
     }
     return MB_OK;
@@ -45,7 +46,8 @@ mb_status fds_write_scratch_copy(const fds_model *model, const char *fds_path, d
         text_add(&text, "\r\n");
         if ((int)i + 1 == source->settings.simulation_line) text_add(&text, all_outputs);
     }
-    if (status == MB_OK) status = text.failed ? diag_no_memory(d) : file_write(fds_path, text_view(&text), text.length, d);
+    if (status == MB_OK)
+        status = text.failed ? diag_no_memory(d) : file_write(fds_path, text_view(&text), text.length, d);
     text_free(&text);
     arena_free(&a);
     return status;

@@ -97,18 +97,22 @@ static void refuse_unknown(fds_importer *in, fds_symbol_kind kind, const char *s
     }
     const char *closest = by_name ? by_name : kind == FDS_BODY ? NULL : text_closest(spelling, names, count);
     fds_error(in, line, "refer to something that they do not define",
-              fds_text(in, "no %s has the %s %s", kind_words[kind], kind == FDS_BODY ? "ID" : "name", fds_quote(in, spelling)),
-              closest ? fds_text(in, "did you mean %s?", fds_quote(in, closest)) : "define it before the Simulation block, or correct the reference");
+              fds_text(in, "no %s has the %s %s", kind_words[kind], kind == FDS_BODY ? "ID" : "name",
+                       fds_quote(in, spelling)),
+              closest ? fds_text(in, "did you mean %s?", fds_quote(in, closest))
+                      : "define it before the Simulation block, or correct the reference");
 }
 
 /* Several blocks answer to the spelling. FreeDyn takes `first`; the author's is `exact`, or its twin. */
 static fds_symbol *choose(fds_importer *in, fds_symbol *first, fds_symbol *exact, int line)
 {
     fds_symbol *meant = exact->twin ? exact->twin : exact;
-    if (first->kind == FDS_PARAMETER && meant->kind == FDS_PARAMETER && first->node->number == meant->node->number) return first;
+    if (first->kind == FDS_PARAMETER && meant->kind == FDS_PARAMETER && first->node->number == meant->node->number)
+        return first;
     const bool evident = !exact->twin || exact->kind == FDS_PARAMETER;
-    const char *problem = fds_text(in, "%s stands for the %s at line %d and for the %s at line %d", fds_quote(in, exact->spelling),
-                                   kind_words[first->kind], first->line, kind_words[meant->kind], meant->line);
+    const char *problem =
+        fds_text(in, "%s stands for the %s at line %d and for the %s at line %d", fds_quote(in, exact->spelling),
+                 kind_words[first->kind], first->line, kind_words[meant->kind], meant->line);
     if (!exact->remarked) {
         fds_remark_at(in, line, FDS_ANOTHER_MODEL, fds_text(in, "%s, and FreeDyn always takes the first", problem),
                       evident ? "the second was probably meant" : "each was probably meant to be used");
@@ -128,9 +132,10 @@ fds_symbol *fds_resolve(fds_importer *in, fds_symbol_kind kind, const char *spel
         return NULL;
     }
     if (found->kind != kind) {
-        fds_error(in, line, "refer to something that they do not define",
-                  fds_text(in, "%s is a %s, not a %s", fds_quote(in, spelling), kind_words[found->kind], kind_words[kind]),
-                  "use PARVAL[name] for a parameter and SPL[x, name] for a spline");
+        fds_error(
+            in, line, "refer to something that they do not define",
+            fds_text(in, "%s is a %s, not a %s", fds_quote(in, spelling), kind_words[found->kind], kind_words[kind]),
+            "use PARVAL[name] for a parameter and SPL[x, name] for a spline");
         return NULL;
     }
     found->used = true;
@@ -146,10 +151,12 @@ bool fds_body_pair(fds_importer *in, const fds_symbol *pair[2])
     char *second = strchr(first, ',');
     if (!second && fds_list_length(first) == 2) {
         second = strpbrk(first, "; \t");
-        fds_remark_at(in, line->number, FDS_REFUSED, "FreeDyn refuses BodyIDs without a comma", "they are read as two IDs");
+        fds_remark_at(in, line->number, FDS_REFUSED, "FreeDyn refuses BodyIDs without a comma",
+                      "they are read as two IDs");
     }
     if (!second) {
-        fds_error(in, line->number, "have a value that cannot be read", "BodyIDs needs two IDs", "write 0 as the second for the ground");
+        fds_error(in, line->number, "have a value that cannot be read", "BodyIDs needs two IDs",
+                  "write 0 as the second for the ground");
         return false;
     }
     *second++ = '\0';

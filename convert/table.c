@@ -29,8 +29,10 @@ static bool has(span text, char c)
 
 static span trimmed(span text, const char *characters)
 {
-    while (text.start < text.end && is_any_of(*text.start, characters)) text.start++;
-    while (text.start < text.end && is_any_of(text.end[-1], characters)) text.end--;
+    while (text.start < text.end && is_any_of(*text.start, characters))
+        text.start++;
+    while (text.start < text.end && is_any_of(text.end[-1], characters))
+        text.end--;
     return text;
 }
 
@@ -38,7 +40,8 @@ static span trimmed(span text, const char *characters)
 static span take(span *rest, const char *separators)
 {
     span part = {rest->start, rest->start};
-    while (part.end < rest->end && !is_any_of(*part.end, separators)) part.end++;
+    while (part.end < rest->end && !is_any_of(*part.end, separators))
+        part.end++;
     rest->start = part.end < rest->end ? part.end + 1 : part.end;
     return part;
 }
@@ -81,13 +84,19 @@ fds_table fds_table_as_freedyn(fds_importer *in, const fds_data_file *file, fds_
         bool clean = true;
         const int count = freedyn_row(row, layout.columns, point, &clean);
         if (count == 0) return rejected(fds_text(in, "its line %d, the first after the header, is empty", line));
-        if (count == 1) return rejected(fds_text(in, "its line %d has one column, as only blanks separate columns for FreeDyn", line));
-        if (width > 0 && count != width) return rejected(fds_text(in, "its line %d has %d columns, the lines before it %d", line, count, width));
-        if (count <= layout.columns[0] || count <= layout.columns[1]) return rejected(fds_text(in, "it has only the columns 0 to %d", count - 1));
+        if (count == 1)
+            return rejected(
+                fds_text(in, "its line %d has one column, as only blanks separate columns for FreeDyn", line));
+        if (width > 0 && count != width)
+            return rejected(fds_text(in, "its line %d has %d columns, the lines before it %d", line, count, width));
+        if (count <= layout.columns[0] || count <= layout.columns[1])
+            return rejected(fds_text(in, "it has only the columns 0 to %d", count - 1));
         width = count;
         if (!clean && !table.flaw)
-            table.flaw = fds_text(in, "it takes each field for its leading number or 0, first in line %d, which becomes the point (%s, %s)", line,
-                                  number_exact(point[0]).text, number_exact(point[1]).text);
+            table.flaw = fds_text(
+                in,
+                "it takes each field for its leading number or 0, first in line %d, which becomes the point (%s, %s)",
+                line, number_exact(point[0]).text, number_exact(point[1]).text);
         fds_table_add(in, &table, point[0], point[1]);
     }
     return table;
@@ -97,7 +106,8 @@ fds_table fds_table_as_freedyn(fds_importer *in, const fds_data_file *file, fds_
 static bool meant_field(span field, double *value)
 {
     field = trimmed(field, " \t\",");
-    while (field.end > field.start && !is_any_of(field.end[-1], "0123456789.")) field.end--;
+    while (field.end > field.start && !is_any_of(field.end[-1], "0123456789."))
+        field.end--;
     return fds_scan_meant_number(field.start, (size_t)(field.end - field.start), value);
 }
 
@@ -106,7 +116,8 @@ static bool meant_row(span row, const char *separators, const int columns[2], do
     int found = 0;
     for (int column = 0; row.start < row.end; column++) {
         const span field = take(&row, separators);
-        for (size_t i = 0; i < 2; i++) found += column == columns[i] && meant_field(field, &point[i]);
+        for (size_t i = 0; i < 2; i++)
+            found += column == columns[i] && meant_field(field, &point[i]);
         if (*separators == ' ') row = trimmed(row, separators);
     }
     return found == 2;
@@ -124,12 +135,16 @@ fds_table fds_table_as_meant(fds_importer *in, const fds_data_file *file, fds_ta
         const span content_only = trimmed(row, " \t,;");
         if (line <= layout.header_lines || content_only.start == content_only.end) continue;
         double point[2] = {0};
-        const bool read = has(row, ';') ? meant_row(row, ";", layout.columns, point)
-                                        : meant_row(row, " \t", layout.columns, point) || meant_row(row, ",", layout.columns, point);
+        const bool read =
+            has(row, ';') ? meant_row(row, ";", layout.columns, point)
+                          : meant_row(row, " \t", layout.columns, point) || meant_row(row, ",", layout.columns, point);
         if (read)
             fds_table_add(in, &table, point[0], point[1]);
         else if (table.x.count > 0)
-            return rejected(fds_text(in, "its line %d has no numbers in the columns %d and %d", line, layout.columns[0], layout.columns[1]));
+            return rejected(fds_text(in, "its line %d has no numbers in the columns %d and %d", line, layout.columns[0],
+                                     layout.columns[1]));
     }
-    return table.x.count > 0 ? table : rejected(fds_text(in, "it has no numbers in the columns %d and %d, counted from 0", layout.columns[0], layout.columns[1]));
+    return table.x.count > 0 ? table
+                             : rejected(fds_text(in, "it has no numbers in the columns %d and %d, counted from 0",
+                                                 layout.columns[0], layout.columns[1]));
 }

@@ -4,21 +4,67 @@
 
 #include "base/number.h"
 #include "convert/expression.h"
+#include "model/expr/parse.h"
 
 static const fds_function functions[] = {
-    {"sin", 1, 1, true, sin}, {"cos", 1, 1, true, cos}, {"tan", 1, 1, true, tan}, {"asin", 1, 1, true, asin},
-    {"acos", 1, 1, true, acos}, {"atan", 1, 1, true, atan}, {"sinh", 1, 1, true, sinh}, {"cosh", 1, 1, true, cosh},
-    {"tanh", 1, 1, true, tanh}, {"exp", 1, 1, true, exp}, {"log", 1, 1, true, log}, {"sqrt", 1, 1, true, sqrt},
-    {"abs", 1, 1, true, fabs}, {"sgn", 1, 1, true}, {"atan2", 2, 2, true}, {"min", 1, INT_MAX, true},
-    {"max", 1, INT_MAX, true}, {"if", 3, 3, true}, {"not", 1, 1, true}, {"pow", 2, 2, true},
-    {"cot", 1, 1}, {"sec", 1, 1}, {"csc", 1, 1}, {"asinh", 1, 1, false, asinh}, {"acosh", 1, 1, false, acosh},
-    {"atanh", 1, 1, false, atanh}, {"sinc", 1, 1}, {"expm1", 1, 1, false, expm1}, {"log10", 1, 1, false, log10},
-    {"log2", 1, 1, false, log2}, {"log1p", 1, 1, false, log1p}, {"logn", 2, 2}, {"root", 2, 2}, {"hypot", 2, 2},
-    {"floor", 1, 1, false, floor}, {"ceil", 1, 1, false, ceil}, {"trunc", 1, 1, false, trunc}, {"frac", 1, 1},
-    {"round", 1, 1, false, round}, {"roundn", 2, 2}, {"mod", 2, 2}, {"sum", 1, INT_MAX}, {"mul", 1, INT_MAX},
-    {"avg", 1, INT_MAX}, {"clamp", 3, 3}, {"inrange", 3, 3}, {"iclamp", 3, 3}, {"equal", 2, 2}, {"not_equal", 2, 2},
-    {"erf", 1, 1, false, erf}, {"erfc", 1, 1, false, erfc}, {"ncdf", 1, 1}, {"deg2rad", 1, 1}, {"rad2deg", 1, 1},
-    {"deg2grad", 1, 1}, {"grad2deg", 1, 1}, {"shl", 2, 2}, {"shr", 2, 2},
+    {"sin", 1, 1, true, sin},
+    {"cos", 1, 1, true, cos},
+    {"tan", 1, 1, true, tan},
+    {"asin", 1, 1, true, asin},
+    {"acos", 1, 1, true, acos},
+    {"atan", 1, 1, true, atan},
+    {"sinh", 1, 1, true, sinh},
+    {"cosh", 1, 1, true, cosh},
+    {"tanh", 1, 1, true, tanh},
+    {"exp", 1, 1, true, exp},
+    {"log", 1, 1, true, log},
+    {"sqrt", 1, 1, true, sqrt},
+    {"abs", 1, 1, true, fabs},
+    {"sgn", 1, 1, true},
+    {"atan2", 2, 2, true},
+    {"min", 1, INT_MAX, true},
+    {"max", 1, INT_MAX, true},
+    {"if", 3, 3, true},
+    {"not", 1, 1, true},
+    {"pow", 2, 2, true},
+    {"cot", 1, 1},
+    {"sec", 1, 1},
+    {"csc", 1, 1},
+    {"asinh", 1, 1, false, asinh},
+    {"acosh", 1, 1, false, acosh},
+    {"atanh", 1, 1, false, atanh},
+    {"sinc", 1, 1},
+    {"expm1", 1, 1, false, expm1},
+    {"log10", 1, 1, false, log10},
+    {"log2", 1, 1, false, log2},
+    {"log1p", 1, 1, false, log1p},
+    {"logn", 2, 2},
+    {"root", 2, 2},
+    {"hypot", 2, 2},
+    {"floor", 1, 1, false, floor},
+    {"ceil", 1, 1, false, ceil},
+    {"trunc", 1, 1, false, trunc},
+    {"frac", 1, 1},
+    {"round", 1, 1, false, round},
+    {"roundn", 2, 2},
+    {"mod", 2, 2},
+    {"sum", 1, INT_MAX},
+    {"mul", 1, INT_MAX},
+    {"avg", 1, INT_MAX},
+    {"clamp", 3, 3},
+    {"inrange", 3, 3},
+    {"iclamp", 3, 3},
+    {"equal", 2, 2},
+    {"not_equal", 2, 2},
+    {"erf", 1, 1, false, erf},
+    {"erfc", 1, 1, false, erfc},
+    {"ncdf", 1, 1},
+    {"deg2rad", 1, 1},
+    {"rad2deg", 1, 1},
+    {"deg2grad", 1, 1},
+    {"grad2deg", 1, 1},
+    {"shl", 2, 2},
+    {"shr", 2, 2},
 };
 
 const fds_function *fds_function_named(const char *name)
@@ -32,20 +78,15 @@ const char *fds_closest_function(const char *word)
 {
     static const char *const own[] = {"SIMTIME", "MEAVAL", "PARVAL", "SPL", "AKISPL", "ZCCSPL", "STEP"};
     const char *names[COUNT_OF(functions) + COUNT_OF(own)];
-    for (size_t i = 0; i < COUNT_OF(names); i++) names[i] = i < COUNT_OF(own) ? own[i] : functions[i - COUNT_OF(own)].name;
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        names[i] = i < COUNT_OF(own) ? own[i] : functions[i - COUNT_OF(own)].name;
     return text_closest(word, names, COUNT_OF(names));
 }
 
 bool fds_is_reserved(const char *name)
 {
-    /* freedyn2 reads expressions as Python, whose keywords end this list. */
-    static const char *const words[] = {
-        "t", "pi", "step", "sign", "if_else", "true", "false", "epsilon", "inf", "False", "None", "True", "and", "as", "assert",
-        "async", "await", "break", "class", "continue", "def", "del", "elif", "else", "except", "finally", "for", "from",
-        "global", "import", "in", "is", "lambda", "nonlocal", "or", "pass", "raise", "return", "try", "while", "with", "yield"};
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        if (text_equal(name, words[i])) return true;
-    return fds_function_named(name) != NULL;
+    return expr_name_is_reserved(name) || fds_function_named(name) || text_equal(name, "step") ||
+           text_equal(name, "sign") || text_equal(name, "if_else");
 }
 
 fds_term *fds_term_new(fds_importer *in, fds_term_kind kind, const char *text)
@@ -82,13 +123,15 @@ fds_term *fds_term_negate(fds_importer *in, fds_term *term)
 {
     if (!term) return NULL;
     if (term->kind == FDS_NEGATION) return term->first;
-    if (term->kind != FDS_SUM && term->kind != FDS_PRODUCT) return fds_term_append(fds_term_new(in, FDS_NEGATION, NULL), NULL, term);
+    if (term->kind != FDS_SUM && term->kind != FDS_PRODUCT)
+        return fds_term_append(fds_term_new(in, FDS_NEGATION, NULL), NULL, term);
     fds_term *rest = term->first->next;
     term->first = fds_term_negate(in, term->first);
     if (!term->first) return NULL;
     term->first->joiner = NULL;
     term->first->next = rest;
-    for (; rest && term->kind == FDS_SUM; rest = rest->next) rest->joiner = rest->joiner[0] == '+' ? "-" : "+";
+    for (; rest && term->kind == FDS_SUM; rest = rest->next)
+        rest->joiner = rest->joiner[0] == '+' ? "-" : "+";
     return term;
 }
 
@@ -113,7 +156,11 @@ static double trial_value(const fds_term *term, bool *known)
     for (const fds_term *operand = term->first->next; operand; operand = operand->next) {
         const double x = trial_value(operand, known);
         const char joiner = operand->joiner[0];
-        value = joiner == '+' ? value + x : joiner == '-' ? value - x : joiner == '*' ? value * x : joiner == '/' ? value / x : pow(value, x);
+        value = joiner == '+'   ? value + x
+                : joiner == '-' ? value - x
+                : joiner == '*' ? value * x
+                : joiner == '/' ? value / x
+                                : pow(value, x);
     }
     return value;
 }
@@ -167,14 +214,16 @@ fds_term *fds_law(fds_importer *in, const char *key)
     const fds_line *line = fds_find(in, key, FDS_REQUIRED);
     if (!line) return NULL;
     if (line->comment && *line->comment && strchr("0123456789(", line->comment[strspn(line->comment, " ")]))
-        fds_remark_at(in, line->number, FDS_HARMLESS,
-                      fds_text(in, "FreeDyn takes %s for a comment", fds_quote(in, fds_text(in, "%%%s", line->comment))),
-                      "for a remainder, write mod(a, b)");
+        fds_remark_at(
+            in, line->number, FDS_HARMLESS,
+            fds_text(in, "FreeDyn takes %s for a comment", fds_quote(in, fds_text(in, "%%%s", line->comment))),
+            "for a remainder, write mod(a, b)");
     if (!*line->value) fds_remark_at(in, line->number, FDS_CONVENTION, "an empty expression is 0", NULL);
     fds_term *law = fds_parse_expression(in, line);
     if (law && fds_term_fails_trial(law))
         fds_remark_at(in, line->number, FDS_REFUSED,
-                      "FreeDyn refuses this expression: it is not finite in a trial on loading, with the time, the measures and the splines at 0",
+                      "FreeDyn refuses this expression: it is not finite in a trial on loading, with the time, the "
+                      "measures and the splines at 0",
                       "it is evaluated in the run only");
     return law;
 }

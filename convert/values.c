@@ -75,11 +75,13 @@ static bool settle(fds_importer *in, const fds_line *line, fds_need need, const 
     const char *problem = fds_text(in, "%s is not %s", fds_quote(in, line->text), expected);
     if (need == FDS_UNCHECKED) {
         const bool empty = !*line->value;
-        fds_remark_at(in, line->number, empty ? FDS_HARMLESS : FDS_ANOTHER_MODEL, fds_text(in, "%s, so FreeDyn takes the default", problem),
+        fds_remark_at(in, line->number, empty ? FDS_HARMLESS : FDS_ANOTHER_MODEL,
+                      fds_text(in, "%s, so FreeDyn takes the default", problem),
                       meant ? fds_text(in, "%s was meant", meant) : NULL);
         if (!in->author || empty) return false;
     } else if (meant) {
-        fds_remark_at(in, line->number, FDS_REFUSED, fds_text(in, "%s, so FreeDyn refuses it", problem), fds_text(in, "it is read as %s", meant));
+        fds_remark_at(in, line->number, FDS_REFUSED, fds_text(in, "%s, so FreeDyn refuses it", problem),
+                      fds_text(in, "it is read as %s", meant));
     }
     if (!meant) fds_error(in, line->number, "have a value that cannot be read", problem, "correct the value");
     return meant != NULL;
@@ -89,7 +91,8 @@ static const char *list_text(fds_importer *in, const double *values, size_t coun
 {
     enum { SHOWN = 9 };
     const char *text = "";
-    for (size_t i = 0; i < count && i < SHOWN; i++) text = fds_text(in, "%s%s%s", text, i ? "," : "", number_exact(values[i]).text);
+    for (size_t i = 0; i < count && i < SHOWN; i++)
+        text = fds_text(in, "%s%s%s", text, i ? "," : "", number_exact(values[i]).text);
     return count > SHOWN ? fds_text(in, "%s,...", text) : text;
 }
 
@@ -100,9 +103,12 @@ static bool read_numbers(fds_importer *in, const char *key, fds_need need, doubl
     if (!read) return false;
     if (!fds_scan_list(line->value, read, count) || (whole && strpbrk(line->value, ".eE"))) {
         bool evident = scan_meant_list(line->value, read, count);
-        for (size_t i = 0; whole && i < count; i++) evident = evident && read[i] == floor(read[i]);
-        const char *expected = count > 1 ? fds_text(in, "a list of %zu %snumbers with commas between them", count, whole ? "whole " : "")
-                               : whole   ? "a whole number" : "a number such as 1.5 or 2e-3";
+        for (size_t i = 0; whole && i < count; i++)
+            evident = evident && read[i] == floor(read[i]);
+        const char *expected =
+            count > 1 ? fds_text(in, "a list of %zu %snumbers with commas between them", count, whole ? "whole " : "")
+            : whole   ? "a whole number"
+                      : "a number such as 1.5 or 2e-3";
         if (!settle(in, line, need, expected, evident ? list_text(in, read, count) : NULL)) return false;
     }
     memcpy(values, read, count * sizeof *values);
@@ -148,7 +154,8 @@ bool fds_flag(fds_importer *in, const char *key, fds_need need, bool fallback)
     const fds_line *line = fds_find(in, key, need);
     if (!line) return fallback;
     size_t i = 0;
-    while (i < COUNT_OF(words) && !text_equal_any_case(line->value, words[i])) i++;
+    while (i < COUNT_OF(words) && !text_equal_any_case(line->value, words[i]))
+        i++;
     if (i < 2 || settle(in, line, need, "yes or no", i < COUNT_OF(words) ? words[i % 2] : NULL)) return i % 2 == 1;
     return fallback;
 }
@@ -163,7 +170,8 @@ int fds_choice(fds_importer *in, const char *key, const char *const *words)
         if (text_equal(line->value, words[i])) return i;
         if (text_equal_any_case(line->value, words[i])) meant = i;
     }
-    for (int i = 0; words[i]; i++) expected = fds_text(in, "%s%s%s", expected, i == 0 ? "" : words[i + 1] ? ", " : " or ", words[i]);
+    for (int i = 0; words[i]; i++)
+        expected = fds_text(in, "%s%s%s", expected, i == 0 ? "" : words[i + 1] ? ", " : " or ", words[i]);
     settle(in, line, FDS_REQUIRED, expected, meant < 0 ? NULL : words[meant]);
     return meant;
 }
@@ -176,7 +184,8 @@ bool fds_orthonormalise(const double columns[9], mb_mat3 *axes)
     for (size_t i = 0; i < 3; i++) {
         const mb_vec3 given = mb_vec3_load(columns + 3 * i);
         mb_vec3 rest = given;
-        for (size_t k = 0; k < i; k++) rest = mb_add_scaled(rest, -mb_inner(unit[k], given), unit[k]);
+        for (size_t k = 0; k < i; k++)
+            rest = mb_add_scaled(rest, -mb_inner(unit[k], given), unit[k]);
         if (!(mb_norm(rest) > dependent * mb_norm(given))) return false;
         unit[i] = mb_unit(rest);
     }
@@ -198,15 +207,19 @@ bool fds_axes(fds_importer *in, const char *key, fds_need need, mb_mat3 *axes)
     *axes = mb_rotation(MB_NO_ROTATION);
     if (!fds_reals(in, key, need, columns, 9)) return false;
     if (!fds_orthonormalise(columns, axes)) {
-        fds_error(in, fds_line_of(in, key), "have axes that are no frame", fds_text(in, "the three axes of %s lie in one plane, or one is zero", key),
+        fds_error(in, fds_line_of(in, key), "have axes that are no frame",
+                  fds_text(in, "the three axes of %s lie in one plane, or one is zero", key),
                   "give the x, y and z axis one after another");
         return false;
     }
     const double turn = fmax(mb_norm(mb_sub(axes->y, mb_unit(mb_vec3_load(columns + 3)))),
                              mb_norm(mb_sub(axes->z, mb_unit(mb_vec3_load(columns + 6)))));
     if (turn > noticeable)
-        fds_remark_at(in, fds_line_of(in, key), FDS_CONVENTION,
-                      fds_text(in, "the axes of %s are not at right angles; FreeDyn keeps x and turns the others by up to %s degrees", key,
-                               number_rounded(2 * asin(turn / 2) * 180 / M_PI, 2).text), NULL);
+        fds_remark_at(
+            in, fds_line_of(in, key), FDS_CONVENTION,
+            fds_text(in,
+                     "the axes of %s are not at right angles; FreeDyn keeps x and turns the others by up to %s degrees",
+                     key, number_rounded(2 * asin(turn / 2) * 180 / M_PI, 2).text),
+            NULL);
     return true;
 }

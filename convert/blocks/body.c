@@ -1,8 +1,19 @@
 /* convert/blocks/body.c: rigid bodies. */
 #include "convert/importer.h"
 
-static const char *const keys[] = {"Mass", "Inertia", "LocationCenterMass", "OrientationPAI", "InitialVelocityVector", "InitialOmegaVector",
-    "RegardVelocityInertiaForcesInsideJacobian", "Geometry", "Geometry Position", "Geometry Orientation", "Geometry Color", "Geometry Transparency", NULL};
+static const char *const keys[] = {"Mass",
+                                   "Inertia",
+                                   "LocationCenterMass",
+                                   "OrientationPAI",
+                                   "InitialVelocityVector",
+                                   "InitialOmegaVector",
+                                   "RegardVelocityInertiaForcesInsideJacobian",
+                                   "Geometry",
+                                   "Geometry Position",
+                                   "Geometry Orientation",
+                                   "Geometry Color",
+                                   "Geometry Transparency",
+                                   NULL};
 
 /* A zero for a velocity that is not given is plain enough, though FreeDyn insists on the key. */
 static mb_vec3 put_velocity(fds_importer *in, doc_node *body, const char *key, const char *from)
@@ -11,7 +22,8 @@ static mb_vec3 put_velocity(fds_importer *in, doc_node *body, const char *key, c
     if (fds_line_of(in, from) != in->block->head->number)
         velocity = fds_vector(in, from, FDS_REQUIRED);
     else
-        fds_remark_at(in, in->block->head->number, FDS_REFUSED, fds_text(in, "FreeDyn refuses a body without %s", from), "it is taken as zero");
+        fds_remark_at(in, in->block->head->number, FDS_REFUSED, fds_text(in, "FreeDyn refuses a body without %s", from),
+                      "it is taken as zero");
     if (mb_norm(velocity) != 0) fds_put_vector(in, body, key, from, velocity);
     return velocity;
 }
@@ -22,9 +34,13 @@ static mb_mat3 principal_axes(fds_importer *in)
     fds_axes(in, "OrientationPAI", FDS_REQUIRED, &axes);
     if (!fds_make_right_handed(&axes)) return axes;
     const int line = fds_line_of(in, "OrientationPAI");
-    fds_remark_at(in, line, FDS_ANOTHER_MODEL, "the axes of OrientationPAI are left-handed, and FreeDyn runs with an orientation that is no rotation",
-                  "the same principal axes were meant, with z reversed");
-    if (!in->author) fds_beyond_us(in, line, "have a body with left-handed axes", "no rigid body has left-handed axes", "reverse one of them");
+    fds_remark_at(
+        in, line, FDS_ANOTHER_MODEL,
+        "the axes of OrientationPAI are left-handed, and FreeDyn runs with an orientation that is no rotation",
+        "the same principal axes were meant, with z reversed");
+    if (!in->author)
+        fds_beyond_us(in, line, "have a body with left-handed axes", "no rigid body has left-handed axes",
+                      "reverse one of them");
     return axes;
 }
 
@@ -34,7 +50,8 @@ static void build(fds_importer *in)
     doc_node *body = fds_put_element(in, in->bodies, name, doc_map(in->tree));
     const double mass = fds_real(in, "Mass", FDS_REQUIRED, 1);
     const mb_vec3 inertia = fds_vector(in, "Inertia", FDS_REQUIRED);
-    if (!(mass > 0 && inertia.x > 0 && inertia.y > 0 && inertia.z > 0)) fds_needs_extension(in, "bodies without mass or inertia");
+    if (!(mass > 0 && inertia.x > 0 && inertia.y > 0 && inertia.z > 0))
+        fds_needs_extension(in, "bodies without mass or inertia");
     fds_put_number(in, body, "mass", "Mass", mass);
     fds_put_vector(in, body, "inertia", "Inertia", inertia);
     fds_put_vector(in, body, "position", "LocationCenterMass", fds_vector(in, "LocationCenterMass", FDS_REQUIRED));
@@ -47,7 +64,9 @@ static void build(fds_importer *in)
     fds_add_shape(in, body);
     fds_put_id(in, body, "body");
     if (text_equal(in->id, "0"))
-        fds_remark_at(in, in->block->head->number, FDS_HARMLESS, "this body has the ID 0, but in BodyIDs FreeDyn takes 0 for the ground", "give it another ID to attach anything to it");
+        fds_remark_at(in, in->block->head->number, FDS_HARMLESS,
+                      "this body has the ID 0, but in BodyIDs FreeDyn takes 0 for the ground",
+                      "give it another ID to attach anything to it");
     fds_symbol *symbol = fds_declare(in, FDS_BODY, name, body);
     if (symbol) symbol->axes = axes;
     fds_add_entry(in, &in->model->bodies, name, NULL);

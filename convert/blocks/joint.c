@@ -4,7 +4,9 @@
 enum { DX = 1, DY = 2, DZ = 4, AX = 8, AY = 16, AZ = 32, POINT = DX | DY | DZ, TURNS = AX | AY | AZ };
 
 /* The six flags stand first, in the order of their bits. */
-static const char *const keys[] = {"dxFixed", "dyFixed", "dzFixed", "axFixed", "ayFixed", "azFixed", "BodyIDs", "Location", "ConstraintOrientation", NULL};
+static const char *const keys[] = {
+    "dxFixed", "dyFixed", "dzFixed", "axFixed", "ayFixed", "azFixed", "BodyIDs", "Location", "ConstraintOrientation",
+    NULL};
 
 static const struct {
     unsigned locked;
@@ -60,22 +62,28 @@ static void build(fds_importer *in)
     doc_node *joint = fds_put_element(in, in->joints, name, doc_map(in->tree));
     const fds_symbol *pair[2];
     if (fds_body_pair(in, pair) && pair[0] == pair[1])
-        fds_error(in, fds_line_of(in, "BodyIDs"), "join a body to itself", "the joint connects a body to itself", "name another body, or 0 for the ground");
+        fds_error(in, fds_line_of(in, "BodyIDs"), "join a body to itself", "the joint connects a body to itself",
+                  "name another body, or 0 for the ground");
     unsigned locked = 0;
-    for (unsigned i = 0; i < 6; i++) locked |= (unsigned)fds_flag(in, keys[i], FDS_OPTIONAL, false) << i;
+    for (unsigned i = 0; i < 6; i++)
+        locked |= (unsigned)fds_flag(in, keys[i], FDS_OPTIONAL, false) << i;
     put_type(in, joint, locked);
     fds_put_bodies(in, joint, pair[0], pair[1]);
     const mb_vec3 location = fds_vector(in, "Location", FDS_OPTIONAL);
     fds_put_vector(in, joint, "location", "Location", location);
     mb_mat3 axes;
     fds_axes(in, "ConstraintOrientation", FDS_OPTIONAL, &axes);
-    if (fds_line_of(in, "Location") == line) fds_remark_at(in, line, FDS_HARMLESS, "the joint has no Location, so FreeDyn puts it at the origin", NULL);
+    if (fds_line_of(in, "Location") == line)
+        fds_remark_at(in, line, FDS_HARMLESS, "the joint has no Location, so FreeDyn puts it at the origin", NULL);
     if (fds_line_of(in, "ConstraintOrientation") == line)
-        fds_remark_at(in, line, FDS_CONVENTION, "the joint has no ConstraintOrientation, so FreeDyn takes the global axes", NULL);
+        fds_remark_at(in, line, FDS_CONVENTION,
+                      "the joint has no ConstraintOrientation, so FreeDyn takes the global axes", NULL);
     const bool reversed = fds_make_right_handed(&axes);
     if (reversed) {
-        doc_comment(in->tree, joint, "FreeDyn's frame is left-handed; z is reversed here, and with it the multipliers of dz, ax and ay");
-        fds_remark_at(in, fds_line_of(in, "ConstraintOrientation"), FDS_CONVENTION, "the joint's axes are left-handed", "reversing z gives the same joint");
+        doc_comment(in->tree, joint,
+                    "FreeDyn's frame is left-handed; z is reversed here, and with it the multipliers of dz, ax and ay");
+        fds_remark_at(in, fds_line_of(in, "ConstraintOrientation"), FDS_CONVENTION, "the joint's axes are left-handed",
+                      "reversing z gives the same joint");
     }
     fds_put_orientation(in, joint, "ConstraintOrientation", axes);
     fds_put_id(in, joint, "constraint");

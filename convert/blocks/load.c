@@ -6,7 +6,13 @@
 
 enum { SPACE_FIXED, BODY_FIXED, LINE_OF_SIGHT };
 
-static const char *const force_keys[] = {"BodyIDs", "PointOfApplication_Body1", "PointOfApplication_Body2", "ForceDirectionType", "ForceDirection", "ForceExpression", NULL};
+static const char *const force_keys[] = {"BodyIDs",
+                                         "PointOfApplication_Body1",
+                                         "PointOfApplication_Body2",
+                                         "ForceDirectionType",
+                                         "ForceDirection",
+                                         "ForceExpression",
+                                         NULL};
 static const char *const torque_keys[] = {"BodyIDs", "AxisType", "Axis", "TorqueExpression", NULL};
 
 /* FreeDyn never normalises a direction: within 1e-5 of length 1 it scales the load, further off there is none.
@@ -24,7 +30,8 @@ static fds_term *put_direction(fds_importer *in, doc_node *load, const char *key
     }
     const bool idle = length == 0 || (law && text_equal(law->text, "0"));
     fds_remark_at(in, fds_line_of(in, from), idle ? FDS_HARMLESS : FDS_ANOTHER_MODEL,
-                  fds_text(in, "%s has the length %s, not 1, so FreeDyn applies no load at all", from, number_rounded(length, 7).text),
+                  fds_text(in, "%s has the length %s, not 1, so FreeDyn applies no load at all", from,
+                           number_rounded(length, 7).text),
                   idle ? NULL : "the load was meant to act in that direction");
     if (in->author && !idle) return law;
     doc_comment(in->tree, load, "switched off by the factor 0, as in FreeDyn, where its %s is no unit vector", key);
@@ -48,7 +55,8 @@ static void put_points(fds_importer *in, doc_node *force, bool second_matters, b
     const mb_vec3 first = fds_vector(in, first_key, FDS_REQUIRED);
     fds_put_vector(in, force, "point1", first_key, first);
     if (!second_matters && fds_line_of(in, second_key) == in->block->head->number) {
-        fds_remark_at(in, in->block->head->number, FDS_REFUSED, "FreeDyn refuses a force without PointOfApplication_Body2", "on the ground it does not matter");
+        fds_remark_at(in, in->block->head->number, FDS_REFUSED,
+                      "FreeDyn refuses a force without PointOfApplication_Body2", "on the ground it does not matter");
         return;
     }
     const mb_vec3 second = fds_vector(in, second_key, FDS_REQUIRED);
@@ -57,7 +65,10 @@ static void put_points(fds_importer *in, doc_node *force, bool second_matters, b
     else if (mb_norm(second) != 0)
         fds_leave_out(in, second_key);
     if (line_of_sight && mb_norm(mb_sub(first, second)) <= 1e-6)
-        fds_remark_at(in, fds_line_of(in, second_key), FDS_HARMLESS, "the two points coincide at the start, and FreeDyn applies no force along a line of sight until they part", NULL);
+        fds_remark_at(
+            in, fds_line_of(in, second_key), FDS_HARMLESS,
+            "the two points coincide at the start, and FreeDyn applies no force along a line of sight until they part",
+            NULL);
 }
 
 static void build_force(fds_importer *in)
@@ -70,13 +81,17 @@ static void build_force(fds_importer *in)
     fds_term *law = fds_law(in, "ForceExpression");
     if (kind == SPACE_FIXED || kind == BODY_FIXED) law = put_direction(in, force, "direction", "ForceDirection", law);
     if (kind == BODY_FIXED) fds_put_text(in, force, "frame", "ForceDirectionType", "body");
-    if (kind == LINE_OF_SIGHT) fds_put_text(in, force, "direction", "ForceDirectionType", "line_of_sight");
-    if (kind == LINE_OF_SIGHT && !pair[1] && !in->arena->failed) {
+    if (kind == LINE_OF_SIGHT && !in->arena->failed) {
+        fds_put_text(in, force, "direction", "ForceDirectionType", "line_of_sight");
+        in->model->forces.items[in->model->forces.count - 1].line_of_sight = true;
+    }
+    if (kind == LINE_OF_SIGHT && !pair[1]) {
         law = fds_term_negate(in, law);
-        in->model->forces.items[in->model->forces.count - 1].value_sign = -1;
-        doc_comment(in->tree, force, "positive pulls; FreeDyn's law has the opposite sign, as it pushes away from the ground");
+        doc_comment(in->tree, force,
+                    "positive pulls; FreeDyn's law has the opposite sign, as it pushes away from the ground");
         fds_remark_at(in, fds_line_of(in, "ForceExpression"), FDS_CONVENTION,
-                      "along a line of sight to the ground a positive force pushes, while between bodies it pulls", "the law is negated, so that positive always pulls");
+                      "along a line of sight to the ground a positive force pushes, while between bodies it pulls",
+                      "the law is negated, so that positive always pulls");
     }
     if (law) fds_put_text(in, force, "force", "ForceExpression", fds_term_text(in, law));
 }

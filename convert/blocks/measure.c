@@ -2,15 +2,24 @@
 #include "base/number.h"
 #include "convert/importer.h"
 
-static const char *const translational_keys[] = {"BodyIDs", "MeasureMode", "MeasureCoordinate", "MeasureLocation_Body1", "MeasureLocation_Body2", "UseInitialValueAsOffset", NULL};
-static const char *const rotational_keys[] = {"BodyIDs", "MeasureCoordinate", "MeasureVec", "MeasurePlaneVec1", "MeasurePlaneVec2", "Component", "UseInitialValueAsOffset", NULL};
+static const char *const translational_keys[] = {"BodyIDs",
+                                                 "MeasureMode",
+                                                 "MeasureCoordinate",
+                                                 "MeasureLocation_Body1",
+                                                 "MeasureLocation_Body2",
+                                                 "UseInitialValueAsOffset",
+                                                 NULL};
+static const char *const rotational_keys[] = {
+    "BodyIDs",   "MeasureCoordinate",       "MeasureVec", "MeasurePlaneVec1", "MeasurePlaneVec2",
+    "Component", "UseInitialValueAsOffset", NULL};
 static const char *const components[] = {"x", "y", "z"};
 
 /* NULL unless its bodies are known. */
 static fds_symbol *start_measure(fds_importer *in)
 {
     const char *name = fds_block_name(in, &in->variables, "m", in->model->measures.count);
-    fds_symbol *measure = fds_declare(in, FDS_MEASURE, name, fds_put_element(in, in->measures, name, doc_map(in->tree)));
+    fds_symbol *measure =
+        fds_declare(in, FDS_MEASURE, name, fds_put_element(in, in->measures, name, doc_map(in->tree)));
     if (!measure) return NULL;
     fds_add_entry(in, &in->model->measures, name, NULL);
     fds_put_text(in, measure->node, "type", NULL, "");
@@ -25,42 +34,52 @@ static bool wants_offset(fds_importer *in)
 
 /* Between bodies FreeDyn measures point 2 minus point 1 along a principal axis of body 1, and yet subtracts the global
  * component as the offset. So the two bodies change places. */
-static void put_component_between_bodies(fds_importer *in, fds_symbol *measure, const mb_vec3 points[2], int axis, bool offset)
+static void put_component_between_bodies(fds_importer *in, fds_symbol *measure, const mb_vec3 points[2], int axis,
+                                         bool offset)
 {
     const double start_check = 1e-3; /* FreeDyn's limit for a constraint at the start */
     const fds_symbol *carrier = measure->bodies[0];
     fds_put_text(in, measure->node, "frame", "BodyIDs", carrier->name);
-    doc_comment(in->tree, measure->node, "along the principal axis %s of %s, which is FreeDyn's body 1", components[axis], carrier->name);
-    fds_remark_at(in, in->block->head->number, FDS_CONVENTION, "between two bodies FreeDyn measures point 2 minus point 1, along a principal axis of body 1", NULL);
+    doc_comment(in->tree, measure->node, "along the principal axis %s of %s, which is FreeDyn's body 1",
+                components[axis], carrier->name);
+    fds_remark_at(in, in->block->head->number, FDS_CONVENTION,
+                  "between two bodies FreeDyn measures point 2 minus point 1, along a principal axis of body 1", NULL);
     if (!measure->drivable) return;
     const mb_vec3 gap = mb_sub(points[1], points[0]);
     const double subtracted = offset ? mb_component(gap, axis) : 0;
     const double start = mb_inner(mb_apply(carrier->axes, mb_axis(axis)), gap) - subtracted;
     if (subtracted != 0) fds_put_number(in, measure->node, "offset", "UseInitialValueAsOffset", subtracted);
     if (offset && fabs(start) > 1e-6 * mb_norm(gap)) {
-        const char *text = fds_text(in, "FreeDyn's offset is the global component, so this measure starts at %s, not at 0", number_rounded(start, 6).text);
+        const char *text =
+            fds_text(in, "FreeDyn's offset is the global component, so this measure starts at %s, not at 0",
+                     number_rounded(start, 6).text);
         doc_comment(in->tree, measure->node, "%s", text);
         fds_remark_at(in, fds_line_of(in, "UseInitialValueAsOffset"), FDS_CONVENTION, text, NULL);
     }
     if (fabs(start) > start_check)
-        measure->undriven = fds_text(in, "FreeDyn stops at the start: between bodies it blends a motion in from 0, but the measure starts at %s", number_rounded(start, 6).text);
+        measure->undriven = fds_text(
+            in, "FreeDyn stops at the start: between bodies it blends a motion in from 0, but the measure starts at %s",
+            number_rounded(start, 6).text);
 }
 
 static void build_translational(fds_importer *in)
 {
     enum { DISPLACEMENT, VELOCITY, ACCELERATION, LENGTH = 3 };
-    static const char *const modes[] = {"disp", "vel", "acc", NULL}, *const coordinates[] = {"X", "Y", "Z", "XYZ", NULL};
+    static const char *const modes[] = {"disp", "vel", "acc", NULL}, *const coordinates[] = {"X", "Y", "Z", "XYZ",
+                                                                                             NULL};
     static const char *const types[2][2] = {{"displacement", "distance"}, {"velocity", "distance_rate"}};
     static const char *const point_keys[] = {"MeasureLocation_Body1", "MeasureLocation_Body2"};
     fds_symbol *measure = start_measure(in);
     const int mode = fds_choice(in, "MeasureMode", modes), axis = fds_choice(in, "MeasureCoordinate", coordinates);
     if (mode == ACCELERATION)
-        fds_beyond_us(in, fds_line_of(in, "MeasureMode"), "have a block that cannot be converted", "a measure of acceleration cannot be converted",
+        fds_beyond_us(in, fds_line_of(in, "MeasureMode"), "have a block that cannot be converted",
+                      "a measure of acceleration cannot be converted",
                       "take it out; the results hold each body's acceleration");
     if (!measure || mode < 0 || mode == ACCELERATION || axis < 0) return;
     measure->drivable = mode == DISPLACEMENT;
     const bool second_matters = measure->bodies[1] || mode == DISPLACEMENT || axis == LENGTH;
-    const mb_vec3 points[] = {fds_vector(in, point_keys[0], FDS_REQUIRED), second_matters ? fds_vector(in, point_keys[1], FDS_REQUIRED) : MB_ZERO};
+    const mb_vec3 points[] = {fds_vector(in, point_keys[0], FDS_REQUIRED),
+                              second_matters ? fds_vector(in, point_keys[1], FDS_REQUIRED) : MB_ZERO};
     const bool offset = mode == DISPLACEMENT && wants_offset(in);
     const size_t first = measure->bodies[1] && axis != LENGTH ? 1 : 0, second = 1 - first;
     doc_node *node = measure->node;
@@ -81,7 +100,8 @@ static void put_local_rate(fds_importer *in, const fds_symbol *measure)
     fds_integers(in, "Component", FDS_REQUIRED, &axis, 1);
     if (axis > 2) {
         fds_beyond_us(in, fds_line_of(in, "Component"), "have a value that cannot be read",
-                      fds_text(in, "there is no Component %d, and FreeDyn measures nonsense", axis), "write 0, 1 or 2 for x, y or z");
+                      fds_text(in, "there is no Component %d, and FreeDyn measures nonsense", axis),
+                      "write 0, 1 or 2 for x, y or z");
         return;
     }
     if (measure->bodies[1])
@@ -115,10 +135,13 @@ static void build_rotational(fds_importer *in)
     doc_append(in->tree, plane, fds_vector_node(in, c));
     /* FreeDyn normalises the three for a rate to the ground, and nowhere else. */
     const bool unit = mb_norm(a) == 1 && mb_norm(b) == 1 && mb_norm(c) == 1;
-    if (!unit && (kind == ANGLE || measure->bodies[1])) fds_put(in, node, "normalize", "MeasureVec", doc_bool(in->tree, false));
+    if (!unit && (kind == ANGLE || measure->bodies[1]))
+        fds_put(in, node, "normalize", "MeasureVec", doc_bool(in->tree, false));
     if (kind == RATE) fds_put_text(in, node, "form", "MeasureCoordinate", "legacy");
     if (kind == ANGLE && wants_offset(in)) fds_put_text(in, node, "offset", "UseInitialValueAsOffset", "initial");
 }
 
-const fds_block_type fds_translational_measure = {"Measure", "Translational", FDS_MEASURES, translational_keys, build_translational};
-const fds_block_type fds_rotational_measure = {"Measure", "Rotational", FDS_MEASURES, rotational_keys, build_rotational};
+const fds_block_type fds_translational_measure = {"Measure", "Translational", FDS_MEASURES, translational_keys,
+                                                  build_translational};
+const fds_block_type fds_rotational_measure = {"Measure", "Rotational", FDS_MEASURES, rotational_keys,
+                                               build_rotational};

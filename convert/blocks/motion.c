@@ -1,7 +1,13 @@
 /* convert/blocks/motion.c: a measure that follows a law of time. */
 #include "convert/expression.h"
 
-static const char *const keys[] = {"BodyIDs", "Measure", "MotionExpression", "ActivationPeriod", "PointOfApplication_Body1", "PointOfApplication_Body2", NULL};
+static const char *const keys[] = {"BodyIDs",
+                                   "Measure",
+                                   "MotionExpression",
+                                   "ActivationPeriod",
+                                   "PointOfApplication_Body1",
+                                   "PointOfApplication_Body2",
+                                   NULL};
 
 static const fds_symbol *driven_measure(fds_importer *in, const fds_symbol *const pair[2])
 {
@@ -9,13 +15,16 @@ static const fds_symbol *driven_measure(fds_importer *in, const fds_symbol *cons
     const fds_symbol *measure = line ? fds_resolve(in, FDS_MEASURE, line->value, line->number) : NULL;
     if (!measure) return NULL;
     if (!measure->drivable)
-        fds_error(in, line->number, "drive a measure that is no position",
-                  fds_text(in, "a motion cannot drive %s, which is no displacement or angle", fds_quote(in, line->value)),
-                  "drive the displacement or angle, with the integral of this expression");
+        fds_error(
+            in, line->number, "drive a measure that is no position",
+            fds_text(in, "a motion cannot drive %s, which is no displacement or angle", fds_quote(in, line->value)),
+            "drive the displacement or angle, with the integral of this expression");
     else if (!measure->bodies[1] && text_equal(doc_get(measure->node, "type")->text, "distance"))
-        fds_remark_at(in, line->number, FDS_REFUSED, "FreeDyn refuses a motion on a distance to the ground", "the distance is driven");
+        fds_remark_at(in, line->number, FDS_REFUSED, "FreeDyn refuses a motion on a distance to the ground",
+                      "the distance is driven");
     if (pair[0] && measure->bodies[0] && (pair[0] != measure->bodies[0] || pair[1] != measure->bodies[1])) {
-        fds_remark_at(in, fds_line_of(in, "BodyIDs"), FDS_REFUSED, "FreeDyn needs the same BodyIDs in a motion as in its measure, in the same order",
+        fds_remark_at(in, fds_line_of(in, "BodyIDs"), FDS_REFUSED,
+                      "FreeDyn needs the same BodyIDs in a motion as in its measure, in the same order",
                       "those of the measure are taken");
     }
     return measure;
@@ -24,7 +33,8 @@ static const fds_symbol *driven_measure(fds_importer *in, const fds_symbol *cons
 static mb_vec3 application_point(fds_importer *in, const char *key, bool required)
 {
     if (required && fds_line_of(in, key) == in->block->head->number) {
-        fds_remark_at(in, in->block->head->number, FDS_REFUSED, fds_text(in, "FreeDyn refuses a motion without %s", key), "the motion does not depend on it");
+        fds_remark_at(in, in->block->head->number, FDS_REFUSED,
+                      fds_text(in, "FreeDyn refuses a motion without %s", key), "the motion does not depend on it");
         return MB_ZERO;
     }
     return fds_vector(in, key, required ? FDS_REQUIRED : FDS_OPTIONAL);
@@ -41,14 +51,18 @@ static void build(fds_importer *in)
     const fds_term *law = fds_law(in, "MotionExpression");
     const double ramp = fds_real(in, "ActivationPeriod", FDS_OPTIONAL, default_ramp);
     const int ramp_line = fds_line_of(in, "ActivationPeriod");
-    if (ramp < 0) fds_error(in, ramp_line, "have a value that cannot be read", "ActivationPeriod is negative", "write 0 for no blending");
+    if (ramp < 0)
+        fds_error(in, ramp_line, "have a value that cannot be read", "ActivationPeriod is negative",
+                  "write 0 for no blending");
     if (ramp_line == in->block->head->number)
-        fds_remark_at(in, ramp_line, FDS_CONVENTION, "without an ActivationPeriod FreeDyn blends a motion in until t = 0.1", NULL);
+        fds_remark_at(in, ramp_line, FDS_CONVENTION,
+                      "without an ActivationPeriod FreeDyn blends a motion in until t = 0.1", NULL);
     if (law && fds_term_has_measure(law))
-        fds_error(in, fds_line_of(in, "MotionExpression"), "have a motion that depends on a measure", "a motion cannot depend on a measure",
-                  "write it as a law of time, or use a force");
+        fds_error(in, fds_line_of(in, "MotionExpression"), "have a motion that depends on a measure",
+                  "a motion cannot depend on a measure", "write it as a law of time, or use a force");
     if (!measure || !law) return;
-    if (ramp > 0 && measure->undriven) fds_remark_at(in, ramp_line, FDS_REFUSED, measure->undriven, "the blend starts at the measure's value");
+    if (ramp > 0 && measure->undriven)
+        fds_remark_at(in, ramp_line, FDS_REFUSED, measure->undriven, "the blend starts at the measure's value");
     fds_put_text(in, driver, "measure", "Measure", measure->name);
     fds_put_text(in, driver, "motion", "MotionExpression", fds_term_text(in, law));
     fds_put_number(in, driver, "ramp", "ActivationPeriod", ramp);

@@ -2,21 +2,33 @@
 #include "base/number.h"
 #include "convert/importer.h"
 
-/* The switches stand first, in the order of fds_outputs. */
-static const char *const keys[] = {"WriteStateResultFile", "WriteVelocityResultFile", "WriteAccelerationResultFile", "WriteMeasureResultFile",
-    "WriteForceResultFile", "WriteConstraintForceResultFile", "WriteExtConstraintLagrangeResultFile", "SimulationTimeBegin", "SimulationTimeEnd",
-    "OutputTimeBegin", "OutputTimeStepSize", "isExactOutputTimeEnforced", "UsePositionIniConditionsFromFile", "UseVelocityIniConditionsFromFile",
-    "InitialPositionFromFile", "InitialVelocityFromFile", NULL};
+/* The switches stand first, in the order of legacy_file. */
+static const char *const keys[] = {"WriteStateResultFile",
+                                   "WriteVelocityResultFile",
+                                   "WriteAccelerationResultFile",
+                                   "WriteMeasureResultFile",
+                                   "WriteForceResultFile",
+                                   "WriteConstraintForceResultFile",
+                                   "WriteExtConstraintLagrangeResultFile",
+                                   "SimulationTimeBegin",
+                                   "SimulationTimeEnd",
+                                   "OutputTimeBegin",
+                                   "OutputTimeStepSize",
+                                   "isExactOutputTimeEnforced",
+                                   "UsePositionIniConditionsFromFile",
+                                   "UseVelocityIniConditionsFromFile",
+                                   "InitialPositionFromFile",
+                                   "InitialVelocityFromFile",
+                                   NULL};
 
 static void build(fds_importer *in)
 {
     fds_model *model = in->model;
     fds_settings *settings = &in->source->settings;
-    fds_outputs *w = &model->writes;
-    bool *const switches[] = {&w->states, &w->velocities, &w->accelerations, &w->measures, &w->forces, &w->reactions, &w->multipliers};
-    for (size_t i = 0; i < COUNT_OF(switches); i++) {
-        *switches[i] = fds_flag(in, keys[i], FDS_UNCHECKED, false);
-        if (*switches[i]) fds_leave_out(in, keys[i]);
+    for (unsigned file = 0; file < LEGACY_FILES; file++) {
+        if (!fds_flag(in, keys[file], FDS_UNCHECKED, false)) continue;
+        model->layout.wanted |= LEGACY_HAS(file);
+        fds_leave_out(in, keys[file]);
     }
     model->end_time = fds_real(in, "SimulationTimeEnd", FDS_UNCHECKED, 0);
     model->output_begin = fmax(fds_real(in, "OutputTimeBegin", FDS_UNCHECKED, 0), 0);
@@ -29,7 +41,9 @@ static void build(fds_importer *in)
     settings->output_step_line = fds_line_of(in, "OutputTimeStepSize");
     if (!text_equal(in->block->head->value, "Dynamic"))
         fds_remark_at(in, settings->simulation_line, FDS_HARMLESS,
-                      fds_text(in, "with Solver HHT the run is dynamic, though the block says %s", fds_quote(in, in->block->head->value)), NULL);
+                      fds_text(in, "with Solver HHT the run is dynamic, though the block says %s",
+                               fds_quote(in, in->block->head->value)),
+                      NULL);
     fds_read_initial_state(in);
 }
 
@@ -38,16 +52,21 @@ void fds_finish_times(fds_importer *in)
     fds_model *model = in->model;
     const fds_settings *settings = &in->source->settings;
     if (in->start_time != 0) {
-        fds_remark_at(in, in->start_time_line, in->uses_time ? FDS_ANOTHER_MODEL : FDS_HARMLESS, "FreeDyn ignores SimulationTimeBegin, and starts at t = 0",
-                      in->uses_time ? fds_text(in, "the laws were meant to start at %s", number_exact(in->start_time).text) : NULL);
+        fds_remark_at(in, in->start_time_line, in->uses_time ? FDS_ANOTHER_MODEL : FDS_HARMLESS,
+                      "FreeDyn ignores SimulationTimeBegin, and starts at t = 0",
+                      in->uses_time
+                          ? fds_text(in, "the laws were meant to start at %s", number_exact(in->start_time).text)
+                          : NULL);
         if (in->author && in->uses_time) {
             model->end_time -= in->start_time;
             model->output_begin = fmax(model->output_begin - fmax(in->start_time, 0), 0);
         }
     }
     if (model->end_time > 0) return;
-    fds_remark_at(in, settings->end_time_line, FDS_ANOTHER_MODEL, "the end time is not after the start, so FreeDyn simulates nothing", "a run was meant");
-    fds_beyond_us(in, settings->end_time_line, "have no end time", "there is no time to simulate", "give SimulationTimeEnd as a positive number, with a decimal point");
+    fds_remark_at(in, settings->end_time_line, FDS_ANOTHER_MODEL,
+                  "the end time is not after the start, so FreeDyn simulates nothing", "a run was meant");
+    fds_beyond_us(in, settings->end_time_line, "have no end time", "there is no time to simulate",
+                  "give SimulationTimeEnd as a positive number, with a decimal point");
 }
 
 const fds_block_type fds_simulation = {"Simulation", NULL, FDS_SETTINGS, keys, build};

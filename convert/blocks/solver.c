@@ -1,8 +1,18 @@
 /* convert/blocks/solver.c: FreeDyn's HHT solver, and the settings of each profile. */
 #include "convert/importer.h"
 
-static const char *const keys[] = {"Alpha", "MaxNumberOfInnerIterations", "GlobalErrorTolerance", "SolverMinTimeStep", "SolverMaxTimeStep", "ModifyNewmark",
-    "MaxNumOfTimeStepsUsingSameFactorizedJacobian", "UsePardisoScalingAndMatching", "DebugLevel", "DebugTimeBegin", "DebugTimeEnd", NULL};
+static const char *const keys[] = {"Alpha",
+                                   "MaxNumberOfInnerIterations",
+                                   "GlobalErrorTolerance",
+                                   "SolverMinTimeStep",
+                                   "SolverMaxTimeStep",
+                                   "ModifyNewmark",
+                                   "MaxNumOfTimeStepsUsingSameFactorizedJacobian",
+                                   "UsePardisoScalingAndMatching",
+                                   "DebugLevel",
+                                   "DebugTimeBegin",
+                                   "DebugTimeEnd",
+                                   NULL};
 
 static void build(fds_importer *in)
 {
@@ -39,7 +49,8 @@ static void set_legacy_bodies(const fds_source *source, doc *tree)
         doc_set(tree, body, "element", doc_text(tree, "rigid_body_euler"));
         doc_remove(body, "jacobian");
         doc_remove(body, "newmark");
-        if (lookup_find_name(&source->without_gyroscopic_jacobian, body->key) != LOOKUP_NONE) doc_set(tree, body, "jacobian", doc_text(tree, "no_qvv"));
+        if (lookup_find_name(&source->without_gyroscopic_jacobian, body->key) != LOOKUP_NONE)
+            doc_set(tree, body, "jacobian", doc_text(tree, "no_qvv"));
         if (source->settings.modify_newmark) doc_set(tree, body, "newmark", doc_text(tree, "modified"));
     }
 }
@@ -54,7 +65,9 @@ static const char *set_legacy_solver(const fds_settings *settings, doc *tree, do
     if (settings->reuse_steps) set_number(tree, solver, "reuse_steps", settings->reuse_steps, 0);
     doc_set(tree, solver, "error_norm", doc_text(tree, "legacy"));
     set_number(tree, solver, "vproj_tol", 1e-5, 0);
-    return settings->substitutions ? "solver key substitutions" : settings->reuse_steps ? "solver key reuse_steps" : NULL;
+    return settings->substitutions ? "solver key substitutions"
+           : settings->reuse_steps ? "solver key reuse_steps"
+                                   : NULL;
 }
 
 const char *fds_write_settings(const fds_model *model, fds_profile profile, doc *tree)
