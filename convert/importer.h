@@ -120,11 +120,11 @@ typedef enum {
 } fds_need;
 void fds_keys_open(fds_importer *in, const fds_block *block);
 void fds_keys_close(fds_importer *in);                    /* leaves out the keys that were not read */
-void fds_leave_out(fds_importer *in, const char *key);    /* names it among those that change no motion */
+void fds_leave_out(fds_importer *in, const char *name);   /* names it among those that change no motion */
 bool fds_has(const fds_importer *in, const char *key);    /* spelt exactly */
 int fds_line_of(const fds_importer *in, const char *key); /* or that of the block */
-const fds_line *fds_find(fds_importer *in, const char *key, fds_need need);
-const fds_line *fds_peek(fds_importer *in, const char *key); /* the first, for display keys: makes no remark */
+const fds_line *fds_find(fds_importer *in, const char *name, fds_need need);
+const fds_line *fds_peek(fds_importer *in, const char *name); /* the first, for display keys: makes no remark */
 
 /* values.c. An absent key leaves the value as it is, and gives false. */
 bool fds_reals(fds_importer *in, const char *key, fds_need need, double *values, size_t count);
@@ -172,7 +172,7 @@ void fds_put_data_file(fds_importer *in, doc_node *map, const char *key, fds_dat
 /* blocks/ */
 void fds_add_shape(fds_importer *in, doc_node *body);
 void fds_read_initial_state(fds_importer *in);
-fds_symbol *fds_clamped_spline(fds_importer *in, fds_symbol *spline);
+fds_symbol *fds_clamped_spline(fds_importer *in, fds_symbol *curve);
 void fds_finish_splines(fds_importer *in);
 void fds_finish_gravity(fds_importer *in);
 void fds_finish_times(fds_importer *in);
