@@ -1,0 +1,61 @@
+/* model/load/advice.c: what is allowed in a complete model, but likely a mistake in any system of units. */
+#include "model/load/loader.h"
+#include "model/scene.h"
+
+static void advise_on_constraints(loader *l, const mb_scene *scene)
+{
+    const mb_model *model = l->model;
+    const size_t freedoms = 6 * model->bodies.count;
+    size_t rows = 0;
+    for (size_t i = 0; i < scene->rows.count; i++)
+        rows += scene->rows.items[i].element != MB_NONE;
+    if (rows > freedoms) {
+        diag_warning(l->diag, (diag_place){model->path, 0},
+                     "joints and drivers fix %zu directions, but the bodies "
+                     "have only %zu",
+                     rows, freedoms);
+        diag_remedy(l->diag, "free the directions that are fixed twice if their reactions matter");
+    }
+    const mb_settings *s = &model->settings;
+    const doc_node *damping = doc_get(doc_get(l->tree->root, "solver"), s->rho_inf >= 0 ? "rho_inf" : "alpha");
+    if (rows > 0 && damping && (s->rho_inf >= 0 ? s->rho_inf == 1 : s->alpha == 0)) {
+        diag_warning(l->diag, damping->where, "without numerical damping the method is unstable on joints");
+        diag_remedy(l->diag, s->rho_inf >= 0 ? "try rho_inf: 0.9" : "try alpha: -0.05");
+    }
+}
+
+static void note_unconnected_bodies(loader *l)
+{
+    const mb_model *model = l->model;
+    bool *connected = ARENA_NEW(l->scratch, bool, model->bodies.count);
+    if (!connected || model->bodies.count == 1) return;
+    for (size_t i = 0; i < model->elements.count; i++) {
+        const mb_point_pair *ends = mb_element_ends(&model->elements.items[i]);
+        const mb_section section = model->elements.items[i].type->section;
+        if (section == MB_MEASURES || section == MB_SENSORS || section == MB_OUTPUTS) continue;
+        if (ends->body1 != MB_GROUND) connected[ends->body1] = true;
+        if (ends->body2 != MB_GROUND) connected[ends->body2] = true;
+    }
+    for (size_t i = 0; i < model->bodies.count; i++)
+        if (!connected[i])
+            diag_note(l->diag, model->bodies.items[i].where, "no joint or force acts on body \"%s\"",
+                      model->bodies.items[i].name);
+}
+
+static void note_unused_parameters(loader *l)
+{
+    const doc_node *parameters = doc_get(l->tree->root, "parameters");
+    for (size_t i = 0; parameters && i < parameters->children.count; i++) {
+        const doc_node *entry = parameters->children.items[i];
+        if (lookup_find_name(&l->used_names, entry->key) == LOOKUP_NONE)
+            diag_note(l->diag, entry->where, "parameter \"%s\" is not used", entry->key);
+    }
+}
+
+void load_advice(loader *l, const mb_scene *scene)
+{
+    advise_on_constraints(l, scene);
+    note_unconnected_bodies(l);
+    note_unused_parameters(l);
+    load_note_unused_points(l);
+}

@@ -1,0 +1,20 @@
+/* model/table.h: a table of numbers in a text file, as people and spreadsheets save it.
+ *
+ * Blanks, tabs, commas or semicolons separate the columns, as the first row shows, and a field may be in double quotes.
+ * Empty rows, lines that start with # and lines of text above the first row are passed over. From there on every field
+ * must be wholly a number, and every row as long as the first. */
+#ifndef MODEL_TABLE_H
+#define MODEL_TABLE_H
+#include "base/arena.h"
+
+typedef struct {
+    size_t columns;
+    ARENA_LIST(double) values;      /* row by row */
+    ARENA_LIST(int) lines;          /* of each row; its count is the number of rows, at least 1 */
+    ARENA_LIST(const char *) names; /* the fields of the last line of text above the rows */
+} number_table;
+
+/* The first `header_lines` lines are passed over whatever they hold. The table lives in the arena. */
+mb_status table_read(arena *a, const char *path, int header_lines, number_table *out, diag *d);
+double *table_column(arena *a, const number_table *table, size_t column); /* a copy; NULL without memory */
+#endif
