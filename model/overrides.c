@@ -191,7 +191,8 @@ static bool is_positive(const doc_node *node)
     return node && node->kind == DOC_NUMBER && node->number > 0;
 }
 
-/* Fixed steps must end on the output times. Of the two intervals, the one that no option gave is fitted to the other. */
+/* Fixed steps must end on the output times. Of the two intervals, the one that no option gave is fitted to the other.
+ */
 static void fit_steps(editor *e)
 {
     const doc_node *adaptive = doc_get(e->solver, "adaptive");
@@ -199,14 +200,15 @@ static void fit_steps(editor *e)
     const mb_method *method = method_of(e);
     if (!method || !mb_method_key(method, "adaptive") || (adaptive && adaptive->flag)) return;
     if (!is_positive(step) || !is_positive(output) || mb_step_divides(step->number, output->number)) return;
+    const doc_node *cause = is_from_option(output) ? output : adaptive;
     if (is_from_option(step) && !is_from_option(output)) {
         output->number = step->number * fmax(1, round(output->number / step->number));
         diag_note(e->d, step->where, "results are written every %s, a whole number of steps",
                   number_rounded(output->number, 6).text);
-    } else if (!is_from_option(step) && (is_from_option(output) || is_from_option(adaptive))) {
+    } else if (!is_from_option(step) && cause && is_from_option(cause)) {
         step->number = output->number / ceil(output->number / step->number);
-        diag_note(e->d, (is_from_option(output) ? output : adaptive)->where,
-                  "the step becomes %s, to end on every output time", number_rounded(step->number, 6).text);
+        diag_note(e->d, cause->where, "the step becomes %s, to end on every output time",
+                  number_rounded(step->number, 6).text);
     }
 }
 

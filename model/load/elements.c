@@ -118,8 +118,6 @@ static bool read_params(loader *l, const mb_element_type *type, const doc_node *
 {
     params->body1 = params->body2 = MB_GROUND;
     if (!has_no_foreign_key(l, type, entry) || !load_fields(l, entry, type->fields, params)) return false;
-    if (type->section == MB_JOINTS && params->body1 != MB_GROUND && params->body1 == params->body2)
-        return load_refuse(l, entry, "it joins a body to itself");
     complete_ends(l->model, type, entry, params);
     return !type->finish || load_passed(l, type->finish(params, entry, l->model, l->diag));
 }
