@@ -1,5 +1,7 @@
 #include "model/elements/common.h"
 
+#include <stdio.h>
+
 mb_triple mb_components(mb_scene *scene, mb_vector vector)
 {
     mb_triple result;
@@ -18,8 +20,9 @@ mb_triple mb_triple_scale(expr factor, mb_triple a)
 void mb_channel_triple(mb_scene *scene, const char *name, mb_triple values)
 {
     for (int i = 0; i < 3; i++) {
-        const char *full_name = arena_format(&scene->arena, "%s_%c", name, "xyz"[i]);
-        if (full_name) mb_channel(scene, full_name, values.at[i]);
+        char full_name[64];
+        snprintf(full_name, sizeof full_name, "%s_%c", name, "xyz"[i]);
+        mb_channel(scene, full_name, values.at[i]);
     }
 }
 

@@ -82,7 +82,7 @@ static void declare_angular_velocity(const void *params, mb_scene *scene)
 {
     const mb_measure_params *m = params;
     if (m->frame == m->ends.body1 && m->ends.body2 == MB_GROUND) {
-        const mb_vector spin = mb_ddt(mb_attach(scene, MB_BODY_SPIN, m->frame, MB_ZERO));
+        const mb_vector spin = mb_attach(scene, MB_BODY_SPIN, m->frame, MB_ZERO);
         const expr value = mb_dot(scene, mb_fixed(scene, mb_axis(m->component)), spin);
         mb_faults_of_own_spin(scene, mb_measure(scene, value, true, true));
     } else {
