@@ -16,6 +16,8 @@ void mb_saddle_free(mb_saddle *saddle); /* accepts NULL */
 bool *mb_saddle_rows_off(mb_saddle *saddle);
 /* A flag for each of the nv coordinates that the last factorisation left out for want of inertia. */
 const bool *mb_saddle_without_inertia(const mb_saddle *saddle);
+/* The same flags for those motions on which no load works either, at the system's state. Returns how many are set. */
+size_t mb_saddle_find_idle(mb_saddle *saddle, bool *idle);
 
 /* The rank test on `rows` (those of mb_system_rows, perhaps overwritten): a row is redundant if it lies within
  * `tolerance` of the span of those before it. Sets a flag for each row, and returns how many are set. `redundant` may

@@ -1,0 +1,46 @@
+/* solver/integrators/integrator.h: what a family of integrators must offer. A run (solver/state.c) keeps the rows of
+ * the results, the counts of turns and the redundant rows; an integrator only takes steps. */
+#ifndef SOLVER_INTEGRATORS_INTEGRATOR_H
+#define SOLVER_INTEGRATORS_INTEGRATOR_H
+#include "solver/redundancy.h"
+#include "solver/schedule.h"
+
+/* What a run shares with its integrator. */
+typedef struct {
+    arena arena; /* freed with the run */
+    mb_settings settings;
+    mb_run_options options;
+    mb_system *system;
+    const mb_layout *layout;
+    mb_saddle *saddle;         /* its flags say which rows are off, and may change between steps */
+    mb_redundancy *redundancy; /* NULL with `newton: fixed` */
+    mb_schedule schedule;      /* an integrator only reads it */
+    mb_motion now;             /* the last accepted state */
+    mb_statistics statistics;  /* an integrator counts corrections and factorisations */
+} mb_course;
+
+typedef struct {
+    const char *name; /* the solver's `type` */
+    /* Its adaptive steps need not end at the rows, since `within` is as accurate as they are. */
+    bool dense_output;
+    /* From the consistent state `now`. It also refuses settings that it cannot serve. Whatever the status, a *self that
+     * is not NULL is freed later. */
+    mb_status (*create)(mb_course *course, void **self, diag *d);
+    void (*free)(void *self);
+    /* Moves `now` on by one accepted step, after any number of rejected ones, and leaves it alone on failure. The step
+     * ends before `stop` or exactly there; only under MB_SCHEDULE_LEGACY may it go beyond. */
+    mb_status (*step)(void *self, double stop, diag *d);
+    /* `now` has been replaced by another consistent state, as after an event: forget the past. */
+    void (*restart)(void *self);
+    /* The state at a time within the last step. It satisfies the constraints only as well as it is accurate. */
+    void (*within)(void *self, double t, mb_motion *out);
+} mb_integrator;
+
+const mb_integrator *mb_find_integrator(const char *name); /* NULL if there is none */
+
+/* Around every attempt at a step: the first asks the caller whether to go on, the second counts and logs it. */
+mb_status mb_course_may_attempt(mb_course *course, diag *d);
+void mb_course_attempted(mb_course *course, const mb_attempt *attempt);
+
+extern const mb_integrator mb_hht_integrator;
+#endif

@@ -1,0 +1,164 @@
+#include "solver/linear/lu.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "solver/linear/method.h"
+#include "solver/linear/ordering.h"
+
+#define NO_SOURCE (-1)
+#define RESCALE_AFTER 64 /* factorisations, between looks at whether the scales still fit */
+
+struct mb_lu {
+    arena arena;
+    const mb_layout *layout;
+    const mb_matrix *matrix;
+    const mb_lu_method *method;
+    void *factors;
+    mb_columns columns;
+    int32_t *source; /* by entry */
+    double *weight;  /* by entry: its row's scale, or 0 where it is switched off or only holds a place */
+    double *scale, *new_scale;            /* by row */
+    bool *off;
+    unsigned age; /* factorisations since the scales were looked at; 0 if there are none */
+    size_t singular_column;
+};
+
+/* Every column starts with its diagonal entry, so that any unknown can be switched off. */
+static bool gather_pattern(mb_lu *lu)
+{
+    const mb_matrix *m = lu->matrix;
+    mb_columns *c = &lu->columns;
+    const size_t most = m->count + m->size;
+    *c = (mb_columns){(int)m->size, ARENA_NEW(&lu->arena, int, m->size + 1), ARENA_NEW(&lu->arena, int, most),
+                      ARENA_NEW(&lu->arena, double, most)};
+    lu->source = ARENA_NEW(&lu->arena, int32_t, most);
+    lu->weight = ARENA_NEW(&lu->arena, double, most);
+    int *next = ARENA_NEW(&lu->arena, int, m->size);
+    if (lu->arena.failed) return false;
+    for (size_t i = 0; i < m->count; i++) next[m->entries[i].column] += m->entries[i].row != m->entries[i].column;
+    for (int j = 0; j < c->size; j++) {
+        c->starts[j + 1] = c->starts[j] + next[j] + 1;
+        c->rows[c->starts[j]] = j;
+        lu->source[c->starts[j]] = NO_SOURCE;
+        next[j] = c->starts[j] + 1;
+    }
+    for (size_t i = 0; i < m->count; i++) {
+        const mb_entry entry = m->entries[i];
+        const int k = entry.row == entry.column ? c->starts[entry.column] : next[entry.column]++;
+        c->rows[k] = entry.row;
+        lu->source[k] = entry.source;
+    }
+    return true;
+}
+
+mb_lu *mb_lu_create(mb_system *system, const mb_matrix *matrix)
+{
+    mb_lu *lu = calloc(1, sizeof *lu);
+    if (!lu) return NULL;
+    lu->layout = mb_system_layout(system);
+    lu->matrix = matrix;
+    lu->method = &mb_klu_method;
+    lu->scale = ARENA_NEW(&lu->arena, double, matrix->size);
+    lu->new_scale = ARENA_NEW(&lu->arena, double, matrix->size);
+    lu->off = ARENA_NEW(&lu->arena, bool, matrix->size);
+    int *order = ARENA_NEW(&lu->arena, int, matrix->size);
+    if (gather_pattern(lu) && mb_elimination_order(system, matrix, order))
+        lu->factors = lu->method->create(&lu->columns, order);
+    if (lu->factors) return lu;
+    mb_lu_free(lu);
+    return NULL;
+}
+
+void mb_lu_free(mb_lu *lu)
+{
+    if (!lu) return;
+    if (lu->factors) lu->method->free(lu->factors);
+    arena_free(&lu->arena);
+    free(lu);
+}
+
+static double entry_value(const mb_lu *lu, int k)
+{
+    return lu->source[k] == NO_SOURCE ? 0 : lu->matrix->values[lu->source[k]];
+}
+
+/* Scales one group of every body's rows, the translations or the others, by the root of its largest diagonal entry. A
+ * massless group counts as the lightest of the rest. */
+static void scale_body_rows(const mb_lu *lu, bool translations, double *scale)
+{
+    double largest_scale = 0;
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t b = 0; b < lu->layout->body_count; b++) {
+            const mb_body_range *range = &lu->layout->bodies[b];
+            const size_t first = range->v + (translations ? 0 : 3), end = range->v + (translations ? 3 : range->nv);
+            double mass = 0;
+            for (size_t i = first; i < end; i++) mass = fmax(mass, fabs(entry_value(lu, lu->columns.starts[i])));
+            const bool usable = isnormal(mass);
+            if (usable) largest_scale = fmax(largest_scale, 1 / sqrt(mass));
+            for (size_t i = first; i < end; i++)
+                scale[i] = usable ? 1 / sqrt(mass) : largest_scale > 0 ? largest_scale : 1;
+        }
+    }
+}
+
+/* Rows are scaled as if each body's mass were 1, and then each constraint row to a largest entry of 1. So the choice of
+ * pivots does not depend on the units. */
+static void find_scales(const mb_lu *lu, double *scale)
+{
+    const mb_columns *c = &lu->columns;
+    const int nv = (int)lu->layout->nv;
+    scale_body_rows(lu, true, scale);
+    scale_body_rows(lu, false, scale);
+    for (int i = nv; i < c->size; i++) scale[i] = 0;
+    for (int j = 0; j < nv; j++)
+        for (int k = c->starts[j]; k < c->starts[j + 1]; k++)
+            if (c->rows[k] >= nv) scale[c->rows[k]] = fmax(scale[c->rows[k]], fabs(entry_value(lu, k)) * scale[j]);
+    for (int i = nv; i < c->size; i++) scale[i] = isnormal(scale[i]) ? 1 / scale[i] : 1;
+}
+
+/* Whether the scales had to change. */
+static bool renew_scales(mb_lu *lu, const bool *off)
+{
+    const mb_columns *c = &lu->columns;
+    const size_t size = lu->matrix->size;
+    bool stale = lu->age == 0 || memcmp(off, lu->off, size * sizeof *off) != 0;
+    if (!stale && lu->age++ < RESCALE_AFTER) return false;
+    lu->age = 1;
+    find_scales(lu, lu->new_scale);
+    for (size_t i = 0; i < size && !stale; i++)
+        stale = !off[i] && (lu->new_scale[i] > 30 * lu->scale[i] || lu->scale[i] > 30 * lu->new_scale[i]);
+    if (!stale) return false;
+    memcpy(lu->off, off, size * sizeof *off);
+    for (size_t i = 0; i < size; i++) lu->scale[i] = off[i] ? 0 : lu->new_scale[i];
+    for (int j = 0; j < c->size; j++) {
+        for (int k = c->starts[j]; k < c->starts[j + 1]; k++)
+            lu->weight[k] = off[j] || lu->source[k] == NO_SOURCE ? 0 : lu->scale[c->rows[k]];
+    }
+    return true;
+}
+
+mb_status mb_lu_factor(mb_lu *lu, const bool *off)
+{
+    const mb_columns *c = &lu->columns;
+    const bool afresh = renew_scales(lu, off);
+    const double *from = lu->matrix->values;
+    for (int k = 0, count = c->starts[c->size]; k < count; k++)
+        c->values[k] = lu->weight[k] > 0 ? lu->weight[k] * from[lu->source[k]] : 0;
+    for (int j = 0; j < c->size; j++)
+        if (off[j]) c->values[c->starts[j]] = 1;
+    const mb_status status = lu->method->factor(lu->factors, afresh, &lu->singular_column);
+    if (status != MB_OK) lu->age = 0;
+    return status;
+}
+
+size_t mb_lu_singular_column(const mb_lu *lu)
+{
+    return lu->singular_column;
+}
+
+void mb_lu_solve(mb_lu *lu, double *x)
+{
+    for (int i = 0; i < lu->columns.size; i++) x[i] = lu->off[i] ? 0 : x[i] * lu->scale[i];
+    lu->method->solve(lu->factors, x);
+}

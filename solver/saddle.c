@@ -1,0 +1,150 @@
+#include "solver/saddle.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "solver/culprit.h"
+#include "solver/linear/lu.h"
+#include "solver/linear/span.h"
+#include "solver/massless.h"
+
+struct mb_saddle {
+    arena arena;
+    mb_system *system;
+    const mb_layout *layout;
+    const mb_row *rows;
+    mb_lu *lu;
+    mb_span *span;
+    mb_massless *massless;
+    bool *off;      /* by unknown */
+    double *vector; /* likewise */
+    double *sizes;  /* by body two: the largest entries of B for its translations and for the rest */
+};
+
+/* The norms, which are the last rows, are visited first: they must never lose. */
+static size_t visited_row(const mb_layout *layout, size_t turn)
+{
+    return (turn + layout->model_row_count) % layout->row_count;
+}
+
+static void note_last_uses(mb_saddle *s)
+{
+    for (size_t turn = 0; turn < s->layout->row_count; turn++) {
+        const mb_row *row = &s->rows[visited_row(s->layout, turn)];
+        for (size_t k = 0; k < row->body_count; k++) {
+            const mb_body_range *range = &s->layout->bodies[row->bodies[k]];
+            for (size_t i = 0; i < range->nv; i++) mb_span_last_use(s->span, range->v + i, turn);
+        }
+    }
+}
+
+mb_status mb_saddle_create(mb_system *system, mb_saddle **out, diag *d)
+{
+    *out = NULL;
+    mb_saddle *s = calloc(1, sizeof *s);
+    if (!s) return diag_no_memory(d);
+    const mb_layout *layout = mb_system_layout(system);
+    s->system = system;
+    s->layout = layout;
+    s->rows = mb_system_rows(system);
+    s->lu = mb_lu_create(system, mb_system_saddle(system));
+    s->span = mb_span_create(&s->arena, layout->nv);
+    s->massless = mb_massless_create(system, &s->arena);
+    s->off = ARENA_NEW(&s->arena, bool, layout->nv + layout->row_count);
+    s->vector = ARENA_NEW(&s->arena, double, layout->nv + layout->row_count);
+    s->sizes = ARENA_NEW(&s->arena, double, 2 * layout->body_count);
+    if (!s->lu || s->arena.failed) {
+        mb_saddle_free(s);
+        return diag_no_memory(d);
+    }
+    note_last_uses(s);
+    *out = s;
+    return MB_OK;
+}
+
+void mb_saddle_free(mb_saddle *saddle)
+{
+    if (!saddle) return;
+    mb_lu_free(saddle->lu);
+    arena_free(&saddle->arena);
+    free(saddle);
+}
+
+bool *mb_saddle_rows_off(mb_saddle *saddle)
+{
+    return saddle->off + saddle->layout->nv;
+}
+
+const bool *mb_saddle_without_inertia(const mb_saddle *saddle)
+{
+    return saddle->off;
+}
+
+size_t mb_saddle_find_idle(mb_saddle *saddle, bool *idle)
+{
+    return mb_massless_find(saddle->massless, mb_system_rows(saddle->system), mb_saddle_rows_off(saddle), true, idle);
+}
+
+/* Columns are scaled by groups, which takes the unit of length out. One by one, a column of round-off would become 1. */
+static void measure_columns(mb_saddle *s, const mb_row *rows)
+{
+    memset(s->sizes, 0, 2 * s->layout->body_count * sizeof(double));
+    for (size_t r = 0; r < s->layout->row_count; r++) {
+        const double *values = rows[r].values;
+        for (size_t k = 0; k < rows[r].body_count; k++) {
+            double *sizes = s->sizes + 2 * rows[r].bodies[k];
+            for (size_t i = 0; i < s->layout->bodies[rows[r].bodies[k]].nv; i++, values++)
+                sizes[i >= 3] = fmax(sizes[i >= 3], fabs(*values));
+        }
+    }
+}
+
+size_t mb_saddle_find_redundant(mb_saddle *saddle, const mb_row *rows, double tolerance, bool *redundant)
+{
+    const mb_layout *layout = saddle->layout;
+    measure_columns(saddle, rows);
+    mb_span_clear(saddle->span);
+    size_t count = 0;
+    for (size_t turn = 0; turn < layout->row_count; turn++) {
+        const size_t r = visited_row(layout, turn);
+        const double *values = rows[r].values;
+        for (size_t k = 0; k < rows[r].body_count; k++) {
+            const mb_body_range *range = &layout->bodies[rows[r].bodies[k]];
+            const double *sizes = saddle->sizes + 2 * rows[r].bodies[k];
+            for (size_t i = 0; i < range->nv; i++, values++)
+                if (*values != 0) mb_span_put(saddle->span, range->v + i, *values / sizes[i >= 3]);
+        }
+        redundant[r] = !mb_span_offer(saddle->span, 1e-14, tolerance);
+        count += redundant[r];
+    }
+    return count;
+}
+
+mb_status mb_saddle_factor(mb_saddle *saddle, diag *d)
+{
+    mb_system_fill_saddle(saddle->system);
+    return mb_saddle_factor_filled(saddle, d);
+}
+
+mb_status mb_saddle_factor_filled(mb_saddle *saddle, diag *d)
+{
+    mb_massless_find(saddle->massless, saddle->rows, mb_saddle_rows_off(saddle), false, saddle->off);
+    const mb_status status = saddle->arena.failed ? MB_NO_MEMORY : mb_lu_factor(saddle->lu, saddle->off);
+    if (status == MB_SINGULAR) mb_report_singular(saddle->layout, mb_lu_singular_column(saddle->lu), d);
+    return status == MB_NO_MEMORY ? diag_no_memory(d) : status;
+}
+
+void mb_saddle_solve(mb_saddle *saddle, double *x)
+{
+    mb_lu_solve(saddle->lu, x);
+}
+
+mb_system *mb_saddle_system(const mb_saddle *saddle)
+{
+    return saddle->system;
+}
+
+double *mb_saddle_vector(mb_saddle *saddle)
+{
+    return saddle->vector;
+}
