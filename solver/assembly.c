@@ -154,7 +154,8 @@ mb_status mb_accelerations(mb_saddle *saddle, mb_motion *motion, diag *d)
     const mb_status status = mb_saddle_factor(saddle, d);
     if (status != MB_OK) return status;
     mb_saddle_solve(saddle, x);
-    for (size_t i = 0; i < size; i++) motion->a[i] = 0 - x[i];
+    for (size_t i = 0; i < size; i++)
+        motion->a[i] = 0 - x[i];
     return MB_OK;
 }
 
@@ -202,7 +203,8 @@ mb_status mb_make_consistent(mb_saddle *saddle, const mb_settings *settings, mb_
     }
     double *rates = mb_saddle_vector(saddle);
     mb_system_gap_rates(mb_saddle_system(saddle), rates);
-    const double limit = fmax(REDUNDANT_RATE_LIMIT, settings->vproj_tol) * fmax(1, vector_largest(motion->v, layout->nv));
+    const double limit =
+        fmax(REDUNDANT_RATE_LIMIT, settings->vproj_tol) * fmax(1, vector_largest(motion->v, layout->nv));
     if (!legacy) status = demand_within(layout, rates, limit, "velocity", motion->t, d);
     return status == MB_OK ? mb_accelerations(saddle, motion, d) : status;
 }

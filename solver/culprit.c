@@ -14,7 +14,8 @@ mb_culprit mb_unknown_culprit(const mb_layout *layout, size_t unknown)
     const mb_model *model = layout->model;
     if (unknown < layout->nv) {
         size_t b = 0;
-        while (unknown >= layout->bodies[b].v + layout->bodies[b].nv) b++;
+        while (unknown >= layout->bodies[b].v + layout->bodies[b].nv)
+            b++;
         return body_culprit(&model->bodies.items[b]);
     }
     const size_t index = unknown - layout->nv;

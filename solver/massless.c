@@ -94,7 +94,8 @@ static void read_mass_blocks(mb_massless *s)
 static void eliminate(double *m, size_t n, size_t first, size_t end, bool *is_null)
 {
     double largest = 0;
-    for (size_t i = first; i < end; i++) is_null[i] = true;
+    for (size_t i = first; i < end; i++)
+        is_null[i] = true;
     for (;;) {
         size_t p = end;
         for (size_t i = first; i < end; i++)
@@ -103,10 +104,12 @@ static void eliminate(double *m, size_t n, size_t first, size_t end, bool *is_nu
         const double pivot = m[p * n + p];
         largest = fmax(largest, fabs(pivot));
         is_null[p] = false;
-        for (size_t j = 0; j < n; j++) m[p * n + j] /= pivot;
+        for (size_t j = 0; j < n; j++)
+            m[p * n + j] /= pivot;
         for (size_t i = 0; i < n; i++) {
             const double factor = m[i * n + p];
-            for (size_t j = 0; i != p && j < n; j++) m[i * n + j] -= factor * m[p * n + j];
+            for (size_t j = 0; i != p && j < n; j++)
+                m[i * n + j] -= factor * m[p * n + j];
         }
     }
 }
@@ -136,7 +139,8 @@ static size_t search_body(mb_massless *s, size_t body, bool *held)
     const mb_body_range *range = &s->layout->bodies[body];
     eliminate(s->blocks + range->nv_squares, range->nv, 0, 3, s->is_null);
     eliminate(s->blocks + range->nv_squares, range->nv, 3, range->nv, s->is_null);
-    for (size_t j = 0; j < range->nv; j++) s->sizes[j] = s->is_null[j] ? image(s, body, j, false) : -1;
+    for (size_t j = 0; j < range->nv; j++)
+        s->sizes[j] = s->is_null[j] ? image(s, body, j, false) : -1;
     for (size_t count = 0;;) {
         size_t next = 0;
         for (size_t j = 1; j < range->nv; j++)

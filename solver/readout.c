@@ -4,10 +4,9 @@
 #include "solver/linear/vector.h"
 
 #define XYZ(name) name "_x", name "_y", name "_z"
-static const char *const body_channels[] = {XYZ("R"),         "theta0",        "theta1",          "theta2",
-                                            "theta3",         XYZ("Rdot"),     XYZ("omega"),      XYZ("omega_body"),
-                                            "T",              XYZ("H"),        "theta_norm",      XYZ("Rddot"),
-                                            XYZ("omegadot"),  XYZ("omegadot_body")};
+static const char *const body_channels[] = {
+    XYZ("R"),          "theta0", "theta1", "theta2",     "theta3",     XYZ("Rdot"),     XYZ("omega"),
+    XYZ("omega_body"), "T",      XYZ("H"), "theta_norm", XYZ("Rddot"), XYZ("omegadot"), XYZ("omegadot_body")};
 #define BODY_CHANNELS COUNT_OF(body_channels)
 
 struct mb_readout {
@@ -71,8 +70,10 @@ static bool describe(const mb_layout *layout, arena *a, frame_layout *out)
         bodies[b] = (frame_body){arena_text(a, model->bodies.items[b].name), range->q, nv, range->nq - 7};
         nv += range->nq - 1;
     }
-    for (size_t r = 0; r < layout->model_row_count; r++) rows[r] = mb_row_name(layout, r, a);
-    for (size_t i = 0; i < model->inputs.count; i++) inputs[i] = arena_text(a, model->inputs.items[i].name);
+    for (size_t r = 0; r < layout->model_row_count; r++)
+        rows[r] = mb_row_name(layout, r, a);
+    for (size_t i = 0; i < model->inputs.count; i++)
+        inputs[i] = arena_text(a, model->inputs.items[i].name);
     const size_t channel_count = BODY_CHANNELS * layout->body_count + layout->scene->channels.count;
     *out = (frame_layout){.width = {[FRAME_POSITION] = layout->nq,
                                     [FRAME_VELOCITY] = nv,
@@ -129,8 +130,10 @@ mb_readout *mb_readout_create(mb_system *system, arena *a)
     r->system = system;
     r->layout = layout;
     r->efforts = ARENA_NEW(a, double, scene->loads.count);
-    for (size_t i = 0; i < measure_count; i++) values[i] = scene->measures[i].value;
-    for (size_t i = 0; i < scene->channels.count; i++) values[measure_count + i] = channels[i].value;
+    for (size_t i = 0; i < measure_count; i++)
+        values[i] = scene->measures[i].value;
+    for (size_t i = 0; i < scene->channels.count; i++)
+        values[measure_count + i] = channels[i].value;
     r->measures = mb_system_probe(system, values, measure_count);
     r->channels = mb_system_probe(system, values + measure_count, scene->channels.count);
     return r->efforts && r->measures && r->channels ? r : NULL;
@@ -218,7 +221,8 @@ frame *mb_readout_frame(mb_readout *readout, const mb_motion *motion, unsigned p
     double **part = readout->shown.part;
     readout->shown.t = motion->t;
     readout->shown.flags = 0;
-    for (unsigned p = 0; p < FRAME_PARTS; p++) part[p] = parts & FRAME_HAS(p) && width[p] ? readout->room.part[p] : NULL;
+    for (unsigned p = 0; p < FRAME_PARTS; p++)
+        part[p] = parts & FRAME_HAS(p) && width[p] ? readout->room.part[p] : NULL;
 
     if (part[FRAME_POSITION]) vector_copy(part[FRAME_POSITION], motion->q, width[FRAME_POSITION]);
     if (part[FRAME_VELOCITY] || part[FRAME_CHANNEL])

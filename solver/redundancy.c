@@ -26,7 +26,8 @@ static size_t count_off(const mb_redundancy *w)
 {
     const bool *off = mb_saddle_rows_off(w->saddle);
     size_t count = 0;
-    for (size_t r = 0; r < w->layout->row_count; r++) count += off[r];
+    for (size_t r = 0; r < w->layout->row_count; r++)
+        count += off[r];
     return count;
 }
 
@@ -37,7 +38,8 @@ static void find_candidates(mb_redundancy *w, const mb_motion *start, double *q)
     double *x = mb_saddle_vector(w->saddle);
     mb_system_set(w->system, start->t, start->q, NULL);
     if (mb_saddle_factor(w->saddle, NULL) != MB_OK) return;
-    for (size_t i = 0; i < layout->nv; i++) q[i] = sin(1 + 2.4 * (double)i);
+    for (size_t i = 0; i < layout->nv; i++)
+        q[i] = sin(1 + 2.4 * (double)i);
     vector_zero(x, layout->nv + layout->row_count);
     mb_system_add_inertia(w->system, 1, q, x);
     mb_saddle_solve(w->saddle, x);

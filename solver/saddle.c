@@ -33,7 +33,8 @@ static void note_last_uses(mb_saddle *s)
         const mb_row *row = &s->rows[visited_row(s->layout, turn)];
         for (size_t k = 0; k < row->body_count; k++) {
             const mb_body_range *range = &s->layout->bodies[row->bodies[k]];
-            for (size_t i = 0; i < range->nv; i++) mb_span_last_use(s->span, range->v + i, turn);
+            for (size_t i = 0; i < range->nv; i++)
+                mb_span_last_use(s->span, range->v + i, turn);
         }
     }
 }
@@ -85,7 +86,8 @@ size_t mb_saddle_find_idle(mb_saddle *saddle, bool *idle)
     return mb_massless_find(saddle->massless, mb_system_rows(saddle->system), mb_saddle_rows_off(saddle), true, idle);
 }
 
-/* Columns are scaled by groups, which takes the unit of length out. One by one, a column of round-off would become 1. */
+/* Columns are scaled by groups, which takes the unit of length out. One by one, a column of round-off would become 1.
+ */
 static void measure_columns(mb_saddle *s, const mb_row *rows)
 {
     memset(s->sizes, 0, 2 * s->layout->body_count * sizeof(double));

@@ -27,7 +27,8 @@ static void start_given(mb_schedule *s, const mb_run_options *options, double t)
     s->end = s->times[s->last];
     s->slack = 0;
     size_t first = 0;
-    while (first <= s->last && s->times[first] <= t) first++;
+    while (first <= s->last && s->times[first] <= t)
+        first++;
     go_to(s, first);
 }
 

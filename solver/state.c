@@ -94,8 +94,8 @@ static void note_redundant_rows(mb_state *state, diag *d)
         if (off[r] && count++ < ROWS_NAMED) text_format(&list, "%s%s", count > 1 ? ", " : "", names[r]);
     if (count > 0) {
         diag_note(d, mb_model_place(c->layout),
-                  "%zu redundant constraint row%s left out (%s%s), so the joint forces are one of many valid sets", count,
-                  count == 1 ? " is" : "s are", text_view(&list), count > ROWS_NAMED ? ", ..." : "");
+                  "%zu redundant constraint row%s left out (%s%s), so the joint forces are one of many valid sets",
+                  count, count == 1 ? " is" : "s are", text_view(&list), count > ROWS_NAMED ? ", ..." : "");
     }
     text_free(&list);
     c->statistics.redundant_rows = count;
@@ -112,7 +112,8 @@ static void note_missing_inertia(const mb_course *c, diag *d)
     const bool *held = mb_saddle_without_inertia(c->saddle);
     for (size_t b = 0; b < c->layout->body_count; b++) {
         size_t count = 0;
-        for (size_t i = 0; i < c->layout->bodies[b].nv; i++) count += held[c->layout->bodies[b].v + i];
+        for (size_t i = 0; i < c->layout->bodies[b].nv; i++)
+            count += held[c->layout->bodies[b].v + i];
         if (count == 0) continue;
         const mb_body *body = &c->layout->model->bodies.items[b];
         diag_note(d, body->where,
@@ -203,7 +204,8 @@ static void pass_rows(mb_state *state)
 {
     mb_course *c = &state->course;
     state->inner_rows = c->schedule;
-    while (is_within_step(&c->schedule, c->now.t)) c->statistics.rows += mb_schedule_pass(&c->schedule, c->now.t);
+    while (is_within_step(&c->schedule, c->now.t))
+        c->statistics.rows += mb_schedule_pass(&c->schedule, c->now.t);
     state->is_row = mb_schedule_reached(&c->schedule, c->now.t) && mb_schedule_pass(&c->schedule, c->now.t);
     state->row_waits = state->is_row;
     c->statistics.rows += state->is_row;

@@ -55,8 +55,8 @@ void mb_state_free(mb_state *state); /* accepts NULL */
 
 /* One accepted step. On failure the state stays at its last accepted step and d gives time, cause and remedy. */
 mb_status mb_state_step(mb_state *state, diag *d);
-/* Steps until time t or the end of the run. Fixed or given steps and FreeDyn's step control stop at their first step at or after
- * t; all others land on it. */
+/* Steps until time t or the end of the run. Fixed or given steps and FreeDyn's step control stop at their first step at
+ * or after t; all others land on it. */
 mb_status mb_state_advance(mb_state *state, double t, diag *d);
 bool mb_state_finished(const mb_state *state);
 

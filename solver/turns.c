@@ -3,7 +3,7 @@
 struct mb_turns {
     mb_system *system;
     mb_probe *probe;
-    size_t count;     /* of measures; those that are no angles read 0 */
+    size_t count; /* of measures; those that are no angles read 0 */
     double *now, *before;
     bool has_before;
 };

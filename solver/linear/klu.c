@@ -46,7 +46,8 @@ static int first_unsound_pivot(const factors *f)
 {
     const double *pivots = f->numeric->Udiag;
     int k = 0;
-    while (k < f->matrix->size && fabs(pivots[k]) > f->least[k] && isfinite(pivots[k])) k++;
+    while (k < f->matrix->size && fabs(pivots[k]) > f->least[k] && isfinite(pivots[k]))
+        k++;
     return k;
 }
 
@@ -65,7 +66,8 @@ static mb_status factor(void *self, bool afresh, size_t *singular_column)
         return MB_SINGULAR;
     }
     const double *pivots = f->numeric->Udiag;
-    for (int k = 0; k < m->size; k++) f->least[k] = PIVOT_DECAY * fabs(pivots[k]);
+    for (int k = 0; k < m->size; k++)
+        f->least[k] = PIVOT_DECAY * fabs(pivots[k]);
     const int unsound = first_unsound_pivot(f);
     if (unsound == m->size) return MB_OK;
     *singular_column = (size_t)f->symbolic->Q[unsound];

@@ -16,9 +16,9 @@ struct mb_lu {
     const mb_lu_method *method;
     void *factors;
     mb_columns columns;
-    int32_t *source; /* by entry */
-    double *weight;  /* by entry: its row's scale, or 0 where it is switched off or only holds a place */
-    double *scale, *new_scale;            /* by row */
+    int32_t *source;           /* by entry */
+    double *weight;            /* by entry: its row's scale, or 0 where it is switched off or only holds a place */
+    double *scale, *new_scale; /* by row */
     bool *off;
     unsigned age; /* factorisations since the scales were looked at; 0 if there are none */
     size_t singular_column;
@@ -36,7 +36,8 @@ static bool gather_pattern(mb_lu *lu)
     lu->weight = ARENA_NEW(&lu->arena, double, most);
     int *next = ARENA_NEW(&lu->arena, int, m->size);
     if (lu->arena.failed) return false;
-    for (size_t i = 0; i < m->count; i++) next[m->entries[i].column] += m->entries[i].row != m->entries[i].column;
+    for (size_t i = 0; i < m->count; i++)
+        next[m->entries[i].column] += m->entries[i].row != m->entries[i].column;
     for (int j = 0; j < c->size; j++) {
         c->starts[j + 1] = c->starts[j] + next[j] + 1;
         c->rows[c->starts[j]] = j;
@@ -93,7 +94,8 @@ static void scale_body_rows(const mb_lu *lu, bool translations, double *scale)
             const mb_body_range *range = &lu->layout->bodies[b];
             const size_t first = range->v + (translations ? 0 : 3), end = range->v + (translations ? 3 : range->nv);
             double mass = 0;
-            for (size_t i = first; i < end; i++) mass = fmax(mass, fabs(entry_value(lu, lu->columns.starts[i])));
+            for (size_t i = first; i < end; i++)
+                mass = fmax(mass, fabs(entry_value(lu, lu->columns.starts[i])));
             const bool usable = isnormal(mass);
             if (usable) largest_scale = fmax(largest_scale, 1 / sqrt(mass));
             for (size_t i = first; i < end; i++)
@@ -110,11 +112,13 @@ static void find_scales(const mb_lu *lu, double *scale)
     const int nv = (int)lu->layout->nv;
     scale_body_rows(lu, true, scale);
     scale_body_rows(lu, false, scale);
-    for (int i = nv; i < c->size; i++) scale[i] = 0;
+    for (int i = nv; i < c->size; i++)
+        scale[i] = 0;
     for (int j = 0; j < nv; j++)
         for (int k = c->starts[j]; k < c->starts[j + 1]; k++)
             if (c->rows[k] >= nv) scale[c->rows[k]] = fmax(scale[c->rows[k]], fabs(entry_value(lu, k)) * scale[j]);
-    for (int i = nv; i < c->size; i++) scale[i] = isnormal(scale[i]) ? 1 / scale[i] : 1;
+    for (int i = nv; i < c->size; i++)
+        scale[i] = isnormal(scale[i]) ? 1 / scale[i] : 1;
 }
 
 /* Whether the scales had to change. */
@@ -130,7 +134,8 @@ static bool renew_scales(mb_lu *lu, const bool *off)
         stale = !off[i] && (lu->new_scale[i] > 30 * lu->scale[i] || lu->scale[i] > 30 * lu->new_scale[i]);
     if (!stale) return false;
     memcpy(lu->off, off, size * sizeof *off);
-    for (size_t i = 0; i < size; i++) lu->scale[i] = off[i] ? 0 : lu->new_scale[i];
+    for (size_t i = 0; i < size; i++)
+        lu->scale[i] = off[i] ? 0 : lu->new_scale[i];
     for (int j = 0; j < c->size; j++) {
         for (int k = c->starts[j]; k < c->starts[j + 1]; k++)
             lu->weight[k] = off[j] || lu->source[k] == NO_SOURCE ? 0 : lu->scale[c->rows[k]];
@@ -159,6 +164,7 @@ size_t mb_lu_singular_column(const mb_lu *lu)
 
 void mb_lu_solve(mb_lu *lu, double *x)
 {
-    for (int i = 0; i < lu->columns.size; i++) x[i] = lu->off[i] ? 0 : x[i] * lu->scale[i];
+    for (int i = 0; i < lu->columns.size; i++)
+        x[i] = lu->off[i] ? 0 : x[i] * lu->scale[i];
     lu->method->solve(lu->factors, x);
 }

@@ -41,19 +41,23 @@ static void place(planner *p, size_t unknown)
     p->order[p->count++] = (int)unknown;
 }
 
-/* With its rows: all of them if it is a leaf, else those that wait for no other body. Norms, the last rows, go first. */
+/* With its rows: all of them if it is a leaf, else those that wait for no other body. Norms, the last rows, go first.
+ */
 static void place_body(planner *p, int body, bool leaf)
 {
     const mb_body_range *range = &p->layout->bodies[body];
-    for (size_t i = 0; i < range->nv; i++) place(p, range->v + i);
+    for (size_t i = 0; i < range->nv; i++)
+        place(p, range->v + i);
     for (size_t i = p->rows_of[body].count; i-- > 0;) {
         const int index = p->rows_of[body].items[i];
         const mb_row *row = &p->rows[index];
         bool ready = true;
-        for (size_t k = 0; k < row->body_count; k++) ready = ready && body_placed(p, row->bodies[k]);
+        for (size_t k = 0; k < row->body_count; k++)
+            ready = ready && body_placed(p, row->bodies[k]);
         if (row_placed(p, index) || !(leaf || ready)) continue;
         place(p, p->layout->nv + (size_t)index);
-        for (size_t k = 0; k < row->body_count; k++) p->open_rows[row->bodies[k]]--;
+        for (size_t k = 0; k < row->body_count; k++)
+            p->open_rows[row->bodies[k]]--;
     }
 }
 
@@ -95,7 +99,8 @@ static int_list *find_neighbours(planner *p, const mb_matrix *matrix)
     int *body_of = ARENA_NEW(&p->arena, int, layout->nv);
     if (p->arena.failed) return NULL;
     for (size_t b = 0; b < layout->body_count; b++)
-        for (size_t i = 0; i < layout->bodies[b].nv; i++) body_of[layout->bodies[b].v + i] = (int)b;
+        for (size_t i = 0; i < layout->bodies[b].nv; i++)
+            body_of[layout->bodies[b].v + i] = (int)b;
     for (size_t i = 0; i < matrix->count; i++) {
         const mb_entry entry = matrix->entries[i];
         if ((size_t)entry.row >= layout->nv || (size_t)entry.column >= layout->nv) continue;

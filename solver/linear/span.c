@@ -50,7 +50,8 @@ mb_span *mb_span_create(arena *a, size_t size)
 
 void mb_span_clear(mb_span *span)
 {
-    for (size_t i = 0; i < span->count; i++) span->member_at[span->members[i].pivot] = 0;
+    for (size_t i = 0; i < span->count; i++)
+        span->member_at[span->members[i].pivot] = 0;
     span->count = span->terms.count = 0;
 }
 
@@ -62,7 +63,8 @@ void mb_span_last_use(mb_span *span, size_t component, size_t vector)
 static void heap_push(mb_span *span, size_t value)
 {
     size_t at = span->heap_count++;
-    for (; at > 0 && span->heap[(at - 1) / 2] > value; at = (at - 1) / 2) span->heap[at] = span->heap[(at - 1) / 2];
+    for (; at > 0 && span->heap[(at - 1) / 2] > value; at = (at - 1) / 2)
+        span->heap[at] = span->heap[(at - 1) / 2];
     span->heap[at] = value;
 }
 
@@ -145,7 +147,8 @@ bool mb_span_offer(mb_span *span, double negligible, double tolerance)
     const double length = length_in_hand(span);
     bool independent = length > negligible;
     if (independent) {
-        for (size_t i = 0; i < span->component_count; i++) span->values[span->components[i]] /= length;
+        for (size_t i = 0; i < span->component_count; i++)
+            span->values[span->components[i]] /= length;
         reduce(span);
         independent = length_in_hand(span) > tolerance;
     }

@@ -19,18 +19,21 @@ static inline void vector_copy(double *to, const double *from, size_t count)
 /* sum += factor x */
 static inline void vector_add(double *sum, double factor, const double *x, size_t count)
 {
-    for (size_t i = 0; i < count; i++) sum[i] += factor * x[i];
+    for (size_t i = 0; i < count; i++)
+        sum[i] += factor * x[i];
 }
 
 static inline void vector_scale(double *x, double factor, size_t count)
 {
-    for (size_t i = 0; i < count; i++) x[i] *= factor;
+    for (size_t i = 0; i < count; i++)
+        x[i] *= factor;
 }
 
 static inline double vector_inner(const double *x, const double *y, size_t count)
 {
     double sum = 0;
-    for (size_t i = 0; i < count; i++) sum += x[i] * y[i];
+    for (size_t i = 0; i < count; i++)
+        sum += x[i] * y[i];
     return sum;
 }
 
@@ -42,7 +45,8 @@ static inline double vector_length(const double *x, size_t count)
 static inline double vector_largest(const double *x, size_t count)
 {
     double largest = 0;
-    for (size_t i = 0; i < count; i++) largest = number_worst(largest, fabs(x[i]));
+    for (size_t i = 0; i < count; i++)
+        largest = number_worst(largest, fabs(x[i]));
     return largest;
 }
 

@@ -95,7 +95,7 @@ static void learn_pi(hht_control *c, hht_plan tried, mb_attempt_result result, d
 
 #define SAFETY 0.85
 #define FADING 0.6
-#define FEWEST_STEPS 50 /* in a run: the ends of one long step can agree by chance */
+#define FEWEST_STEPS 50  /* in a run: the ends of one long step can agree by chance */
 #define LARGEST_TURN 1.0 /* rad in a step: beyond a half turn between two bodies, angles lose their count */
 
 static double fastest_spin(const mb_course *course)
@@ -106,7 +106,8 @@ static double fastest_spin(const mb_course *course)
     for (size_t b = 0; b < layout->body_count; b++) {
         const double *rates = course->now.v + layout->bodies[b].v + 3;
         double squares = 0;
-        for (size_t i = 0; i < count; i++) squares += rates[i] * rates[i];
+        for (size_t i = 0; i < count; i++)
+            squares += rates[i] * rates[i];
         if (squares > largest) largest = squares;
     }
     return (layout->kind == MB_LIE_BODIES ? 1 : 2) * sqrt(largest);

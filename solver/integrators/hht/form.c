@@ -38,12 +38,14 @@ void hht_predict(hht *m)
 }
 
 /* Modified Newmark (Sherif, Nachbagauer, Steiner and Lauss, Multibody Syst. Dyn. 46, 2019) applies the velocity formula
- * to the global angular velocity. With G(p) x the vector part of x p*, this is b = G(p_n) (dp_n + (1 - gamma) h ddp_n). */
+ * to the global angular velocity. With G(p) x the vector part of x p*, this is b = G(p_n) (dp_n + (1 - gamma) h ddp_n).
+ */
 static mb_quat carried_spin(const hht *m, const mb_body_range *range)
 {
     const mb_motion *now = &m->course->now;
     double rate[4];
-    for (size_t i = 0; i < 4; i++) rate[i] = now->v[range->v + 3 + i] + (1 - m->k.gamma) * m->h * now->a[range->v + 3 + i];
+    for (size_t i = 0; i < 4; i++)
+        rate[i] = now->v[range->v + 3 + i] + (1 - m->k.gamma) * m->h * now->a[range->v + 3 + i];
     return (mb_quat){0, mb_quat_product(mb_quat_load(rate), mb_quat_conjugate(mb_quat_load(now->q + range->q + 3))).e};
 }
 
@@ -54,7 +56,8 @@ static void place_modified_newmark(hht *m, const mb_body_range *range)
     const double radial = vector_inner(p, second, 4);
     double *rate = m->trial.v + range->v + 3;
     mb_quat_store(rate, mb_quat_product(carried_spin(m, range), mb_quat_load(p)));
-    for (size_t i = 0; i < 4; i++) rate[i] += m->k.gamma * m->h * (second[i] - p[i] * radial);
+    for (size_t i = 0; i < 4; i++)
+        rate[i] += m->k.gamma * m->h * (second[i] - p[i] * radial);
 }
 
 /* The derivative of that by ddp: gamma h (I - p p^T) + beta h^2 (d(G^T b)/dp - gamma h ((p . ddp) I + p ddp^T)). */
@@ -80,7 +83,8 @@ static void fill_velocity_map(hht *m)
     for (size_t b = 0; b < m->layout->body_count; b++) {
         const mb_body_range *range = &m->layout->bodies[b];
         double *block = m->blocks + range->nv_squares;
-        for (size_t i = 0; i < range->nv; i++) block[i * range->nv + i] = m->k.gamma * m->h;
+        for (size_t i = 0; i < range->nv; i++)
+            block[i * range->nv + i] = m->k.gamma * m->h;
         if (m->layout->model->bodies.items[b].modified_newmark) map_modified_newmark(m, range, block);
     }
 }
@@ -105,7 +109,8 @@ static void place_arnold_bruls(hht *m)
     const hht_coefficients k = m->k;
     const double h = m->h, old_a = k.alpha_f / (1 - k.alpha_m), old_b = k.alpha_m / (1 - k.alpha_m);
     for (size_t i = 0; i < m->layout->nv; i++) {
-        const double before = m->start_auxiliary[i], after = k.kappa * m->trial.a[i] + old_a * now->a[i] - old_b * before;
+        const double before = m->start_auxiliary[i],
+                     after = k.kappa * m->trial.a[i] + old_a * now->a[i] - old_b * before;
         m->trial_auxiliary[i] = after;
         m->delta[i] = h * (m->start_v[i] + h * ((0.5 - k.beta) * before + k.beta * after));
         m->trial.v[i] = m->start_v[i] + h * ((1 - k.gamma) * before + k.gamma * after);
@@ -164,8 +169,10 @@ void hht_correct(hht *m)
 {
     const size_t nv = m->layout->nv, size = nv + m->layout->row_count;
     const double c_q = m->k.kappa * m->k.beta * m->h * m->h;
-    for (size_t i = 0; i < nv; i++) m->correction[i] = -m->residual[i];
-    for (size_t i = nv; i < size; i++) m->correction[i] = fabs(m->residual[i]) < DBL_EPSILON ? 0 : -m->residual[i] / c_q;
+    for (size_t i = 0; i < nv; i++)
+        m->correction[i] = -m->residual[i];
+    for (size_t i = nv; i < size; i++)
+        m->correction[i] = fabs(m->residual[i]) < DBL_EPSILON ? 0 : -m->residual[i] / c_q;
     mb_lu_solve(m->lu, m->correction);
     vector_add(m->trial.a, 1, m->correction, size);
     m->corrections++;

@@ -61,7 +61,8 @@ static bool allocate(hht *m)
     double **vectors[] = {&m->auxiliary,       &m->last_forces,     &m->weights,    &m->drift,  &m->start_v,
                           &m->start_auxiliary, &m->trial_auxiliary, &m->delta,      &m->forces, &m->residual,
                           &m->correction,      &m->sizes,           &m->trial_sizes};
-    for (size_t i = 0; i < COUNT_OF(vectors); i++) *vectors[i] = ARENA_NEW(a, double, size);
+    for (size_t i = 0; i < COUNT_OF(vectors); i++)
+        *vectors[i] = ARENA_NEW(a, double, size);
     m->blocks = ARENA_NEW(a, double, layout->nv_squares);
     m->off = ARENA_NEW(a, bool, size);
     m->was_off = ARENA_NEW(a, bool, layout->nv);
@@ -87,8 +88,8 @@ static hht_coefficients choose_coefficients(const hht *m, diag *d)
     const bool ours = m->keeps_order && s->adaptive && s->controller == MB_CONTROLLER_BEST;
     if (!ours || m->layout->row_count == 0 || alpha <= LEAST_DAMPING)
         return hht_find_coefficients(s, s->alpha, s->rho_inf);
-    diag_note(d, mb_model_place(m->layout), "with so little numerical damping constraints are unstable; alpha = %g is used",
-              SAFE_DAMPING);
+    diag_note(d, mb_model_place(m->layout),
+              "with so little numerical damping constraints are unstable; alpha = %g is used", SAFE_DAMPING);
     return hht_find_coefficients(s, SAFE_DAMPING, -1);
 }
 
@@ -104,7 +105,8 @@ static mb_status create(mb_course *course, void **self, diag *d)
     for (size_t b = 0; m->negrut && b < m->layout->body_count; b++)
         m->modified_newmark = m->modified_newmark || m->layout->model->bodies.items[b].modified_newmark;
     if (!allocate(m)) return diag_no_memory(d);
-    for (size_t i = 0; i < m->layout->nv; i++) m->weights[i] = 1;
+    for (size_t i = 0; i < m->layout->nv; i++)
+        m->weights[i] = 1;
     restart(m);
     const char *conflict = find_conflict(m);
     if (conflict) {
@@ -245,15 +247,16 @@ static mb_status step(void *self, double stop, diag *d)
     }
 }
 
-/* The accelerations and multipliers lie on a line. Positions and velocities are those of a cubic with that jerk, through
- * both ends of the step. */
+/* The accelerations and multipliers lie on a line. Positions and velocities are those of a cubic with that jerk,
+ * through both ends of the step. */
 static void within(void *self, double t, mb_motion *out)
 {
     hht *m = self;
     const mb_motion *from = &m->before, *to = &m->course->now;
     const size_t nv = m->layout->nv;
     const double h = to->t - from->t, s = (t - from->t) / h;
-    for (size_t i = 0; i < nv + m->layout->row_count; i++) out->a[i] = from->a[i] + s * (to->a[i] - from->a[i]);
+    for (size_t i = 0; i < nv + m->layout->row_count; i++)
+        out->a[i] = from->a[i] + s * (to->a[i] - from->a[i]);
     for (size_t i = 0; i < nv; i++) {
         const double whole = m->negrut ? to->q[i] - from->q[i] : m->delta[i], change = to->v[i] - from->v[i];
         const double bend = s * (1 - s) * h;

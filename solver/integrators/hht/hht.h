@@ -21,12 +21,12 @@ typedef struct {
     hht_control control;
 
     /* The past, beside the course's `now`: */
-    mb_motion before;  /* the start of the last step */
-    double last_h;     /* its length; 0 after a start */
-    double *auxiliary; /* the acceleration that carries the damping, in the Arnold-Bruls form */
+    mb_motion before;    /* the start of the last step */
+    double last_h;       /* its length; 0 after a start */
+    double *auxiliary;   /* the acceleration that carries the damping, in the Arnold-Bruls form */
     double *last_forces; /* f, in the Negrut form */
-    double *weights;   /* by coordinate: its largest size so far, and at least 1 */
-    double *drift;     /* the part of v that the constraints forbid */
+    double *weights;     /* by coordinate: its largest size so far, and at least 1 */
+    double *drift;       /* the part of v that the constraints forbid */
     bool drift_known;
 
     /* The attempt: */
@@ -42,19 +42,19 @@ typedef struct {
     /* The matrix: */
     mb_lu *lu;
     bool *off, *was_off; /* by unknown */
-    double *blocks; /* the tangent operator, or the map of modified Newmark */
+    double *blocks;      /* the tangent operator, or the map of modified Newmark */
     bool has_factors, singular, out_of_memory;
     bool modified_newmark; /* of any body */
     mb_attempt_result last_result;
-    int wary_steps;        /* for so many the curvature terms stay in the matrix */
+    int wary_steps;              /* for so many the curvature terms stay in the matrix */
     double *sizes, *trial_sizes; /* of the positions, by coordinate */
 } hht;
 
 /* form.c */
 hht_coefficients hht_find_coefficients(const mb_settings *settings, double alpha, double rho_inf);
-void hht_predict(hht *m);  /* x = x_n */
-void hht_place(hht *m);    /* the trial positions and velocities from x */
-void hht_evaluate(hht *m); /* the same, and the residual there */
+void hht_predict(hht *m);                     /* x = x_n */
+void hht_place(hht *m);                       /* the trial positions and velocities from x */
+void hht_evaluate(hht *m);                    /* the same, and the residual there */
 bool hht_factor(hht *m, bool with_curvature); /* the matrix at the last evaluation */
 void hht_correct(hht *m);                     /* x += correction, from the last residual and the last factors */
 

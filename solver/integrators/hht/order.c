@@ -2,8 +2,9 @@
  *
  * Along a smooth solution with step h the auxiliary acceleration is that of the time t + (alpha_m - alpha_f) h, and the
  * velocity misses the constraints by a multiple of h^2. A step that starts from other values sets the multipliers
- * ringing at O(h). Both are therefore fitted to each step's length; compare Arnold, Bruls and Cardona, Numer. Math. 129,
- * 2015. Below, Pi(y) is the smallest velocity, in the metric of the masses, that violates the constraints as y does. */
+ * ringing at O(h). Both are therefore fitted to each step's length; compare Arnold, Bruls and Cardona, Numer. Math.
+ * 129, 2015. Below, Pi(y) is the smallest velocity, in the metric of the masses, that violates the constraints as y
+ * does. */
 #include "solver/integrators/hht/hht.h"
 #include "solver/linear/vector.h"
 
@@ -28,7 +29,8 @@ static void adjust_to_change(hht *m, double sigma)
 {
     const mb_motion *now = &m->course->now;
     const size_t nv = m->layout->nv;
-    for (size_t i = 0; i < nv; i++) m->start_auxiliary[i] = now->a[i] + sigma * (m->auxiliary[i] - now->a[i]);
+    for (size_t i = 0; i < nv; i++)
+        m->start_auxiliary[i] = now->a[i] + sigma * (m->auxiliary[i] - now->a[i]);
     if (m->layout->row_count == 0) return;
     if (!m->drift_known) {
         mb_system_set(m->course->system, now->t, now->q, now->v);
@@ -60,7 +62,8 @@ static bool find_jerk(hht *m, double *jerk)
     if (!look_ahead(m, ahead)) return false;
     vector_copy(jerk, m->trial.a, nv);
     if (!look_ahead(m, 2 * ahead)) return false;
-    for (size_t i = 0; i < nv; i++) jerk[i] = (m->trial.a[i] - jerk[i]) / ahead;
+    for (size_t i = 0; i < nv; i++)
+        jerk[i] = (m->trial.a[i] - jerk[i]) / ahead;
     return size == 0 || m->h * vector_largest(jerk, nv) <= size;
 }
 
@@ -85,7 +88,8 @@ static void adjust_to_start(hht *m)
     mb_system_set(system, now->t, now->q, now->v);
     const mb_row *rows = mb_system_rows(system);
     double *violation = mb_saddle_vector(m->course->saddle) + layout->nv;
-    for (size_t r = 0; r < layout->row_count; r++) violation[r] = mb_system_row_times(system, &rows[r], y);
+    for (size_t r = 0; r < layout->row_count; r++)
+        violation[r] = mb_system_row_times(system, &rows[r], y);
     if (solve_for_rows(m, y)) vector_add(m->start_v, m->h * m->h, y, layout->nv);
 }
 
