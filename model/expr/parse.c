@@ -90,15 +90,15 @@ static bool is_one_of(char c, const char *set)
 /* Something else stands where an operator or `expected` should. */
 static void fail_after_operand(parser *p, const char *expected)
 {
-    const char next = peek(p);
-    diag *d = fail(p, p->at, "expected an operator or %s", expected);
+    const char next = peek(p), *at = p->at;
+    diag *d = fail(p, at, "expected an operator or %s", expected);
     if (next == '%')
         diag_remedy(d, "write mod(a, b) for a remainder");
     else if (next == '=')
         diag_remedy(d, "write == to compare");
     else if (next == '[')
         diag_remedy(d, "call functions with round brackets");
-    else if (is_one_of(next, "&|") || text_starts_with(p->at, "and ") || text_starts_with(p->at, "or "))
+    else if (is_one_of(next, "&|") || text_starts_with(at, "and ") || text_starts_with(at, "or "))
         diag_remedy(d, "multiply conditions for \"and\", and take their max for \"or\"");
     else if (is_one_of(next, LETTERS DIGITS "("))
         diag_remedy(d, "write * for a product");
