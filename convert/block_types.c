@@ -99,6 +99,20 @@ static void refuse_unknown_subtype(fds_importer *in, const fds_block *block)
               *known ? fds_text(in, "after %s write one of %s", block->type, known) : "take it out");
 }
 
+/* Once for each kind: an engine has dozens of the same. */
+static void refuse_unconverted(fds_importer *in, const fds_block_type *kind)
+{
+    int first = 0;
+    size_t count = 0;
+    for (size_t i = 0; i < in->blocks.count; i++)
+        if (in->blocks.items[i].kind == kind && count++ == 0) first = in->blocks.items[i].head->number;
+    if (count == 0) return;
+    fds_beyond_us(in, first, "have a block that cannot be converted",
+                  fds_text(in, "%s %s cannot be converted%s", kind->type, kind->subtype,
+                           count > 1 ? fds_text(in, " (the first of %zu)", count) : ""),
+                  kind->remedy);
+}
+
 static void require_count(fds_importer *in, const char *type, bool several)
 {
     int first = 0;
@@ -143,15 +157,10 @@ static void build(fds_importer *in, const fds_block *block)
 
 void fds_build_blocks(fds_importer *in)
 {
-    for (size_t i = 0; i < in->blocks.count; i++) {
-        const fds_block *block = &in->blocks.items[i];
-        if (!block->kind)
-            refuse_unknown_subtype(in, block);
-        else if (!block->kind->build)
-            fds_beyond_us(in, block->head->number, "have a block that cannot be converted",
-                          fds_text(in, "a %s %s cannot be converted", block->type, block->kind->subtype),
-                          block->kind->remedy);
-    }
+    for (size_t i = 0; i < in->blocks.count; i++)
+        if (!in->blocks.items[i].kind) refuse_unknown_subtype(in, &in->blocks.items[i]);
+    for (size_t i = 0; i < COUNT_OF(block_types); i++)
+        if (!block_types[i]->build) refuse_unconverted(in, block_types[i]);
     require_count(in, "Body", true);
     if (in->errors.count == 0) require_count(in, "Simulation", false);
     if (in->errors.count == 0) require_count(in, "Solver", false);

@@ -72,7 +72,7 @@ static fds_term *reference(fds_parser *p, fds_symbol_kind kind, char *name)
 /* FreeDyn compiles an argument as an expression of its own, without the parameters. `inner` tells how that went. */
 static fds_term *parse_argument(const fds_parser *p, const char *text, fds_parser *inner)
 {
-    *inner = (fds_parser){.in = p->in, .line = p->line, .at = text, .depth = p->depth + 1};
+    *inner = (fds_parser){.in = p->in, .line = p->line, .at = text, .depth = p->depth + 1, .is_argument = true};
     fds_term *term = fds_parse_statements(inner);
     if (inner->has_parameter) fds_parse_flaw(inner, "it cannot use PARVAL in the first argument of a spline or STEP");
     return term;

@@ -143,7 +143,8 @@ static fds_term *constant(fds_parser *p, const char *word)
 {
     if (text_equal(word, "true") || text_equal(word, "false")) return fds_term_number(p->in, word[0] == 't');
     if (text_equal(word, "epsilon")) return fds_term_number(p->in, 1e-10);
-    if (text_equal(word, "t")) fds_parse_flaw(p, "it knows the time as SIMTIME[], not as t");
+    if (text_equal(word, "t") || (text_equal(word, "time") && p->is_argument))
+        fds_parse_flaw(p, fds_text(p->in, "it knows the time as SIMTIME[], not as %s", word));
     if (text_equal(word, "t") || text_equal(word, "time")) return fds_time_term(p->in);
     if (text_equal(word, "inf")) return fds_term_number(p->in, DBL_MAX);
     fds_term *term = text_equal(word, "pi") ? fds_term_new(p->in, FDS_ATOM, word) : NULL;
@@ -250,7 +251,7 @@ static bool implies_product(fds_parser *p)
     if (number) return !p->after_number;
     if (bracket ? !p->after_call : !is_one_of(word, statement_words))
         return bracket || (*word && !is_one_of(word, or_words) && !is_one_of(word, and_words));
-    if (p->brackets > 0) {
+    if (p->brackets > 0 || text_equal(word, "not") || text_equal(word, "true") || text_equal(word, "false")) {
         fds_parse_flaw(p, fds_text(p->in, "a \"*\" is missing before %s", fds_quote(p->in, p->at)));
         return true;
     }

@@ -40,7 +40,10 @@ static void place_unknown(fds_importer *in, const fds_line *line)
     }
     const char *ignored =
         fds_text(in, "FreeDyn ignores %s, which is no key of a %s", fds_quote(in, line->text), in->block->head->text);
-    const char *closest = text_closest(line->key, names, in->key_count);
+    size_t absent = 0;
+    for (size_t i = 0; i < in->key_count; i++)
+        if (!in->keys[i].first) names[absent++] = in->keys[i].name;
+    const char *closest = key ? key->name : text_closest(line->key, names, absent);
     if (!closest) {
         fds_remark_at(in, line->number, FDS_HARMLESS, ignored, NULL);
         return;

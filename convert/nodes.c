@@ -122,6 +122,12 @@ static void make_layout(fds_importer *in)
     list_entries(in, &model->measures, false, &model->layout.measures);
     list_entries(in, &model->forces, false, &model->layout.forces);
     list_entries(in, &model->constraints, true, &model->layout.rows);
+    const size_t rows = model->layout.rows.count, freedoms = 6 * model->bodies.count;
+    if (rows > freedoms)
+        fds_remark_at(in, 0, FDS_REFUSED,
+                      fds_text(in, "FreeDyn stops this model as overconstrained, with %zu equations for %zu freedoms",
+                               rows, freedoms),
+                      "the redundant equations are set aside in a run");
 }
 
 static void put_section(fds_importer *in, const char *key, doc_node *section)

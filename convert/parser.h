@@ -11,6 +11,7 @@ typedef struct {
     int brackets;    /* open ones; a new statement can start only outside all */
     bool after_call; /* the last operand was one: a bracket that follows is no product */
     bool after_number;
+    bool is_argument; /* of a spline or STEP */
     bool has_parameter;
     const char *error, *remedy; /* the first; NULL with a NULL result means that it has been reported */
     const char *flaw;           /* why FreeDyn gets NaN from a text whose meaning is plain */

@@ -30,7 +30,7 @@ typedef struct {
 typedef struct {
     double alpha, tolerance, min_step, max_step;
     int corrections, substitutions, reuse_steps;
-    bool modify_newmark;
+    bool modify_newmark, writes_every_step;
     int simulation_line, solver_line, end_time_line, output_step_line, alpha_line;
 } fds_settings;
 

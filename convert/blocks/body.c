@@ -50,8 +50,7 @@ static void build(fds_importer *in)
     doc_node *body = fds_put_element(in, in->bodies, name, doc_map(in->tree));
     const double mass = fds_real(in, "Mass", FDS_REQUIRED, 1);
     const mb_vec3 inertia = fds_vector(in, "Inertia", FDS_REQUIRED);
-    if (!(mass > 0 && inertia.x > 0 && inertia.y > 0 && inertia.z > 0))
-        fds_needs_extension(in, "bodies without mass or inertia");
+    if (!(mass > 0 && inertia.x > 0 && inertia.y > 0 && inertia.z > 0)) fds_needs_extension(in, "zero mass or inertia");
     fds_put_number(in, body, "mass", "Mass", mass);
     fds_put_vector(in, body, "inertia", "Inertia", inertia);
     fds_put_vector(in, body, "position", "LocationCenterMass", fds_vector(in, "LocationCenterMass", FDS_REQUIRED));

@@ -47,6 +47,18 @@ static void build(fds_importer *in)
     fds_read_initial_state(in);
 }
 
+/* Without an interval FreeDyn writes every step. A model needs one. */
+static void choose_output_step(fds_importer *in)
+{
+    const double rows = 1000;
+    fds_settings *settings = &in->source->settings;
+    settings->writes_every_step = !in->model->exact_output;
+    in->model->output_step = fmin(settings->max_step, in->model->end_time / rows);
+    fds_remark_at(in, settings->output_step_line, FDS_HARMLESS,
+                  "OutputTimeStepSize is not positive, so FreeDyn has no output interval",
+                  fds_text(in, "%s is taken", number_exact(in->model->output_step).text));
+}
+
 void fds_finish_times(fds_importer *in)
 {
     fds_model *model = in->model;
@@ -62,6 +74,7 @@ void fds_finish_times(fds_importer *in)
             model->output_begin = fmax(model->output_begin - fmax(in->start_time, 0), 0);
         }
     }
+    if (model->output_step <= 0) choose_output_step(in);
     if (model->end_time > 0) return;
     fds_remark_at(in, settings->end_time_line, FDS_ANOTHER_MODEL,
                   "the end time is not after the start, so FreeDyn simulates nothing", "a run was meant");

@@ -78,7 +78,9 @@ const char *fds_write_settings(const fds_model *model, fds_profile profile, doc 
     doc_set(tree, tree->root, "solver", solver);
     doc_set(tree, solver, "type", doc_text(tree, "HHT"));
     set_number(tree, solver, "end_time", model->end_time, settings->end_time_line);
-    set_number(tree, solver, "output_step", model->output_step, settings->output_step_line);
+    const bool every_step = settings->writes_every_step && profile == FDS_PROFILE_LEGACY;
+    set_number(tree, solver, "output_step", every_step ? settings->min_step : model->output_step,
+               settings->output_step_line);
     if (model->output_begin > 0) set_number(tree, solver, "output_begin", model->output_begin, 0);
     doc_set(tree, solver, "exact_output", doc_bool(tree, model->exact_output || profile == FDS_PROFILE_MODERN));
     doc_set(tree, solver, "adaptive", doc_bool(tree, true));
