@@ -27,6 +27,11 @@ void model_record_free(model_record *record)
     free(record);
 }
 
+const char *record_level_name(diag_level level)
+{
+    return level == DIAG_NOTE ? "note" : level == DIAG_WARNING ? "warning" : "error";
+}
+
 static void add_diagnostics(arena *a, record_diagnostics *to, const diag *from)
 {
     for (size_t i = 0; from && i < from->count; i++) {
@@ -75,6 +80,22 @@ verdict model_record_verdict(const model_record *record)
     return finding_list_verdict(&record->findings);
 }
 
+finding_news model_record_news(const model_record *record)
+{
+    bool has[NEWS_STILL_FAILING + 1] = {false};
+    for (size_t i = 0; i < record->findings.all.count; i++)
+        if (record->findings.all.items[i]->counts) has[record->findings.all.items[i]->news] = true;
+    return has[NEWS_NEW]             ? NEWS_NEW
+           : has[NEWS_STILL_FAILING] ? NEWS_STILL_FAILING
+           : has[NEWS_FIXED]         ? NEWS_FIXED
+                                     : NEWS_NONE;
+}
+
+bool model_record_changed(const model_record *record)
+{
+    return record->changed.added || record->changed.model || record->changed.data || record->changed.program;
+}
+
 static verdict unproven_if_unmeasured(verdict v)
 {
     return v == VERDICT_SKIPPED ? VERDICT_UNPROVEN : v;
@@ -87,7 +108,7 @@ static verdict worst_answer(verdict a, verdict b)
     return worst == VERDICT_PASS && (a == VERDICT_WAIVED || b == VERDICT_WAIVED) ? VERDICT_WAIVED : worst;
 }
 
-static bool judges_freedyn(const model_record *record, const finding *f)
+bool model_record_judges_freedyn(const model_record *record, const finding *f)
 {
     return record->migration && !f->counts && f->subject != SUBJECT_MODERN && check_is_physics(f->check);
 }
@@ -97,7 +118,7 @@ record_answers model_record_answers(const model_record *record)
     record_answers answers = {VERDICT_SKIPPED, VERDICT_SKIPPED, VERDICT_SKIPPED, VERDICT_SKIPPED};
     for (size_t i = 0; i < record->findings.all.count; i++) {
         const finding *f = record->findings.all.items[i];
-        if (judges_freedyn(record, f)) answers.freedyn = worst_answer(answers.freedyn, f->verdict);
+        if (model_record_judges_freedyn(record, f)) answers.freedyn = worst_answer(answers.freedyn, f->verdict);
         if (!f->counts || (f->check == CHECK_RUN && f->verdict == VERDICT_PASS)) continue;
         const bool of_legacy_run = f->check == CHECK_RUN && record->migration && f->subject != SUBJECT_MODERN;
         if (f->check == CHECK_CONVERSION)
@@ -142,7 +163,7 @@ const finding *model_record_freedyn_fault(const model_record *record)
     const finding *worst = NULL;
     for (size_t i = 0; i < record->findings.all.count; i++) {
         const finding *f = record->findings.all.items[i];
-        if (judges_freedyn(record, f) && f->verdict == VERDICT_FAIL && weighs_more(f, worst)) worst = f;
+        if (model_record_judges_freedyn(record, f) && f->verdict == VERDICT_FAIL && weighs_more(f, worst)) worst = f;
     }
     return worst;
 }

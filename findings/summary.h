@@ -13,6 +13,7 @@ typedef struct {
     const char *message, *remedy, *cause;
 } record_diagnostic;
 typedef ARENA_LIST(record_diagnostic) record_diagnostics;
+const char *record_level_name(diag_level level); /* "note", "warning" or "error" */
 
 typedef struct {
     const char *role; /* "model", "data", "results" or "yaml" */
@@ -58,8 +59,11 @@ void model_record_free(model_record *record); /* accepts NULL */
 void model_record_add_diagnostics(model_record *record, const diag *from);
 void model_record_add_file(model_record *record, const char *role, const char *path); /* hashes it; once per path */
 void model_record_set_limits(model_record *record, const check_limits *limits);       /* keeps the changed ones */
-/* A verdict is never stored, so it cannot disagree with the findings. */
+/* Always derived from the findings, so that it cannot disagree with them. */
 verdict model_record_verdict(const model_record *record);
+/* Of the findings that count: new if any is, else still failing if any is, else fixed if any is. */
+finding_news model_record_news(const model_record *record);
+bool model_record_changed(const model_record *record); /* in any of the ways of `changed` */
 
 /* The separate answers of a migration; one that was not measured is unproven. `freedyn` is the physics of FreeDyn's own
  * results, which does not count: skipped if it was not looked at. */
@@ -71,6 +75,8 @@ record_answers model_record_answers(const model_record *record);
 const finding *model_record_decisive(const model_record *record);
 /* The worst failure in FreeDyn's own results, or in our copy of its method; NULL if there is none. */
 const finding *model_record_freedyn_fault(const model_record *record);
+/* It does not count, and holds FreeDyn's own results, or our copy of its method, against physics. */
+bool model_record_judges_freedyn(const model_record *record, const finding *f);
 double finding_share_of_limit(const finding *f); /* value / limit; NaN without both */
 
 typedef struct {

@@ -1,0 +1,281 @@
+#include "reports/terminal.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/path.h"
+#include "reports/escape.h"
+#include "reports/wording.h"
+
+enum { VERDICT_WIDTH = 10, WIDEST_NAME = 48, BAR_WIDTH = 24, LONGEST_FULL_TABLE = 50 };
+
+static bool is_terminal(FILE *to)
+{
+    return isatty(fileno(to)) && !text_equal(getenv("TERM"), "dumb");
+}
+
+/* The columns of a terminal; 0 for a log, whose lines stay whole so that they can be searched. */
+static size_t line_width(FILE *to)
+{
+    struct winsize size;
+    return is_terminal(to) && ioctl(fileno(to), TIOCGWINSZ, &size) == 0 && size.ws_col >= 40 ? size.ws_col : 0;
+}
+
+static void pad(FILE *to, size_t used, size_t width)
+{
+    for (; used < width; used++)
+        fputc(' ', to);
+}
+
+static void print_text(FILE *to, const char *text, size_t width)
+{
+    text_buffer safe = {0};
+    escape_plain(&safe, text);
+    fputs(text_view(&safe), to);
+    pad(to, escape_width(text_view(&safe)), width);
+    text_free(&safe);
+}
+
+static void print_coloured(FILE *to, verdict v, const char *text, size_t width)
+{
+    static const char *const colours[] = {[VERDICT_PASS] = "32",     [VERDICT_FAIL] = "1;31", [VERDICT_ERROR] = "1;35",
+                                          [VERDICT_UNPROVEN] = "33", [VERDICT_SKIPPED] = "2", [VERDICT_WAIVED] = "36"};
+    const char *no_colour = getenv("NO_COLOR");
+    const bool coloured = is_terminal(to) && !(no_colour && *no_colour);
+    if (coloured) fprintf(to, "\033[%sm", colours[v]);
+    print_text(to, text, 0);
+    if (coloured) fputs("\033[0m", to);
+    pad(to, escape_width(text), width);
+}
+
+static void print_paragraph(FILE *to, size_t indent, const char *text)
+{
+    if (!text || !*text) return;
+    text_buffer safe = {0};
+    escape_plain(&safe, text);
+    const size_t width = line_width(to);
+    size_t column = 0;
+    for (const char *word = text_view(&safe); *word;) {
+        const size_t length = strcspn(word, " ");
+        if (column > 0 && width > 0 && column + length + 1 >= width) {
+            fputc('\n', to);
+            column = 0;
+        }
+        const size_t gap = column == 0 ? indent : 1;
+        pad(to, 0, gap);
+        fwrite(word, 1, length, to);
+        column += gap + length;
+        word += length + (word[length] == ' ');
+    }
+    fputc('\n', to);
+    text_free(&safe);
+}
+
+static void print_outcome(FILE *to, verdict v, const char *outcome)
+{
+    print_coloured(to, v, wording_verdict(v), 0);
+    fputs(": ", to);
+    print_text(to, outcome, 0);
+    fputc('\n', to);
+}
+
+void terminal_print_table(FILE *to, const finding_table *table)
+{
+    const size_t columns = table->column_count;
+    size_t *widths = columns ? calloc(columns, sizeof *widths) : NULL;
+    if (!widths) return;
+    for (size_t i = 0; i < table->cells.count; i++) {
+        const size_t width = escape_width(table->cells.items[i]);
+        if (width > widths[i % columns]) widths[i % columns] = width;
+    }
+    print_paragraph(to, 2, table->title);
+    for (size_t i = 0; i < table->cells.count; i++) {
+        const bool last = i % columns == columns - 1 || i + 1 == table->cells.count;
+        fputs(i % columns == 0 ? "    " : "  ", to);
+        print_text(to, table->cells.items[i], last ? 0 : widths[i % columns]);
+        if (last) fputc('\n', to);
+    }
+    free(widths);
+}
+
+static void print_finding(FILE *to, arena *a, const model_record *record, const finding *f)
+{
+    const size_t indent = 2 + VERDICT_WIDTH;
+    fputs("  ", to);
+    print_coloured(to, f->verdict, verdict_name(f->verdict), VERDICT_WIDTH);
+    print_text(to, wording_title(a, record, f), 0);
+    if (!isnan(f->value)) fprintf(to, ": %s", wording_value(f).text);
+    if (!isnan(f->value) && !isnan(f->limit)) fprintf(to, " (limit %s)", wording_figure(f->limit).text);
+    fputs(f->counts ? "\n" : ", does not count\n", to);
+    print_paragraph(to, indent, f->message);
+    if (f->remedy && f->verdict != VERDICT_PASS)
+        print_paragraph(to, indent, wording_format(a, "What to do: %s", wording_sentence(a, f->remedy)));
+    print_paragraph(to, indent, f->creeping);
+    if (f->waiver.reason) print_paragraph(to, indent, wording_waiver(a, f));
+}
+
+void terminal_print_model(FILE *to, const model_record *record, bool with_tables)
+{
+    arena a = {0};
+    print_outcome(to, model_record_verdict(record),
+                  wording_format(&a, "%s: %s", record->name, wording_model_outcome(&a, record)));
+    for (size_t i = 0; i < record->findings.all.count; i++) {
+        const finding *f = record->findings.all.items[i];
+        print_finding(to, &a, record, f);
+        for (size_t j = 0; with_tables && j < f->details.count; j++)
+            print_paragraph(to, 2 + VERDICT_WIDTH, f->details.items[j]);
+        for (size_t j = 0; with_tables && j < f->tables.count; j++) {
+            fputc('\n', to);
+            terminal_print_table(to, f->tables.items[j]);
+        }
+    }
+    arena_free(&a);
+}
+
+static void print_row(FILE *to, arena *a, const model_record *record, size_t name_width)
+{
+    const verdict overall = model_record_verdict(record);
+    print_text(to, record->name, name_width);
+    fputs("  ", to);
+    print_coloured(to, overall, verdict_name(overall), VERDICT_WIDTH);
+    if (record->migration) {
+        const record_answers of = model_record_answers(record);
+        print_coloured(to, of.converted, wording_answer(of.converted), 11);
+        print_coloured(to, of.matches, wording_answer(of.matches), 19);
+        print_coloured(to, of.physics, wording_answer(of.physics), 15);
+        print_coloured(to, of.freedyn, wording_freedyn_answer(of.freedyn), 0);
+    } else {
+        const finding *f = model_record_decisive(record);
+        const char *share = f ? wording_share(a, f) : "";
+        if (f) fprintf(to, "%s%s%s", wording_check(f->check), *share ? ", " : "", share);
+        if (model_record_news(record) == NEWS_NEW) fputs(" (new)", to);
+        if (model_record_news(record) == NEWS_FIXED) fputs(" (fixed)", to);
+    }
+    fputc('\n', to);
+}
+
+static bool is_remarkable(const model_record *record)
+{
+    return model_record_verdict(record) != VERDICT_PASS || model_record_freedyn_fault(record) ||
+           model_record_news(record) != NEWS_NONE;
+}
+
+static void print_rows(FILE *to, arena *a, const batch_record *batch)
+{
+    size_t name_width = strlen("model"), shown = 0;
+    for (size_t i = 0; i < batch->models.count; i++) {
+        const size_t width = escape_width(batch->models.items[i]->name);
+        if (width > name_width && width <= WIDEST_NAME) name_width = width;
+    }
+    for (size_t i = 0; i < batch->models.count; i++) {
+        if (batch->models.count > LONGEST_FULL_TABLE && !is_remarkable(batch->models.items[i])) continue;
+        if (shown++ == 0)
+            fprintf(to, "\n%-*s  verdict   %s\n", (int)name_width, "model",
+                    batch->migration ? "converted  FreeDyn's numbers  obeys physics  FreeDyn's own result"
+                                     : "worst check");
+        print_row(to, a, batch->models.items[i], name_width);
+    }
+    if (shown > 0 && shown < batch->models.count)
+        fprintf(to, "and %zu more that passed\n", batch->models.count - shown);
+}
+
+static void print_attention(FILE *to, arena *a, const model_record *record)
+{
+    const finding *fault = model_record_freedyn_fault(record);
+    bool named = false;
+    for (size_t i = 0; i < record->findings.all.count; i++) {
+        const finding *f = record->findings.all.items[i];
+        if (f != fault && !f->creeping && !(f->counts && verdict_needs_attention(f->verdict))) continue;
+        if (!named) {
+            fputc('\n', to);
+            print_paragraph(to, 0, record->name);
+        }
+        named = true;
+        print_finding(to, a, record, f);
+    }
+}
+
+void terminal_print_batch(FILE *to, const batch_record *batch, const char *output_folder, bool quiet)
+{
+    arena a = {0};
+    print_outcome(to, batch_record_verdict(batch), wording_batch_outcome(&a, batch));
+    if (!quiet) {
+        print_rows(to, &a, batch);
+        for (size_t i = 0; i < batch->models.count; i++)
+            print_attention(to, &a, batch->models.items[i]);
+    }
+    if (!quiet && output_folder) {
+        fputs("\nReport: ", to);
+        print_text(to, path_join(&a, output_folder, "index.html"), 0);
+        fputc('\n', to);
+    }
+    arena_free(&a);
+}
+
+static void print_diagnostic(FILE *to, const record_diagnostic *entry)
+{
+    arena a = {0};
+    const char *text = wording_diagnostic(&a, entry);
+    print_text(to, a.failed ? entry->message : text, 0);
+    fputc('\n', to);
+    arena_free(&a);
+}
+
+void terminal_print_diagnostics(FILE *to, const diag *d)
+{
+    for (size_t i = 0; i < d->count; i++) {
+        const diag_entry *e = &d->entries[i];
+        print_diagnostic(to, &(record_diagnostic){e->level, e->file, e->line, e->message, e->remedy, e->cause});
+    }
+    if (d->lost) fputs("further messages were lost for lack of memory\n", to);
+}
+
+void terminal_print_recorded_diagnostics(FILE *to, const record_diagnostics *diagnostics)
+{
+    for (size_t i = 0; i < diagnostics->count; i++)
+        print_diagnostic(to, &diagnostics->items[i]);
+}
+
+static void draw_bar(const progress *p)
+{
+    fputs("\r\033[K[", p->to);
+    for (size_t i = 0; i < BAR_WIDTH; i++)
+        fputc(i * p->total < p->done * BAR_WIDTH ? '#' : '.', p->to);
+    fprintf(p->to, "] %zu/%zu", p->done, p->total);
+    if (p->troubled) fprintf(p->to, ", %zu not passed", p->troubled);
+    if (p->done > 0 && p->done < p->total)
+        fprintf(p->to, ", about %.0f s left",
+                ceil((clock_seconds() - p->started) * (double)(p->total - p->done) / (double)p->done));
+    fflush(p->to);
+}
+
+progress progress_start(FILE *to, size_t total)
+{
+    const progress p = {.to = to, .total = total, .started = clock_seconds(), .bar = to && is_terminal(to)};
+    if (p.bar) draw_bar(&p);
+    return p;
+}
+
+void progress_model_done(progress *p, const model_record *record)
+{
+    const verdict v = model_record_verdict(record);
+    p->done++;
+    p->troubled += v != VERDICT_PASS;
+    if (p->bar) draw_bar(p);
+    if (p->bar || !p->to) return;
+    fprintf(p->to, "[%zu/%zu] %-*s", p->done, p->total, VERDICT_WIDTH - 1, verdict_name(v));
+    print_text(p->to, record->name, 0);
+    fprintf(p->to, " (%.1f s)\n", record->seconds);
+    fflush(p->to);
+}
+
+void progress_end(progress *p)
+{
+    if (!p->bar) return;
+    fputs("\r\033[K", p->to);
+    fflush(p->to);
+}
