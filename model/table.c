@@ -14,6 +14,7 @@ typedef struct {
     diag_place where;
     char separator;
     char *heading; /* the last line of text so far */
+    int heading_line;
     diag *d;
 } table_reader;
 
@@ -84,24 +85,21 @@ static mb_status read_row(table_reader *r, char *line)
     return MB_OK;
 }
 
-/* A line that starts with a word and goes on with numbers may be a row with a slip in it, so the user is told. */
-static bool is_heading(const table_reader *r, const char *line)
+/* A spreadsheet's error values start with # too. */
+static bool is_comment(const char *line)
 {
-    const char *first = line + strspn(line, "\"" BLANKS ",;");
-    if (number_length(first) > 0) return false;
-    const char *rest = first + strcspn(first, BLANKS ",;");
-    if (strpbrk(rest, "0123456789") && rest[strspn(rest, BLANKS ",;\"0123456789.eE+-")] == '\0') {
-        diag_warning(r->d, r->where, "\"%.60s\" is taken for a heading", line);
-        diag_remedy(r->d, "correct it if it is a row; header_lines skips it without this warning");
-    }
-    return true;
+    static const char *const errors[] = {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"};
+    for (size_t i = 0; i < COUNT_OF(errors); i++)
+        if (text_starts_with(line, errors[i])) return false;
+    return *line == '#';
 }
 
 static mb_status read_line(table_reader *r, char *line)
 {
-    if (*line == '#' || line[strspn(line, BLANKS ",;\"")] == '\0') return MB_OK;
+    if (is_comment(line) || line[strspn(line, BLANKS ",;\"")] == '\0') return MB_OK;
     if (r->table->lines.count > 0) return read_row(r, line);
-    if (is_heading(r, line)) {
+    if (number_length(line + strspn(line, "\"" BLANKS ",;")) == 0) {
+        r->heading_line = r->where.line;
         r->heading = arena_text(r->arena, line);
         return MB_OK;
     }
@@ -109,7 +107,8 @@ static mb_status read_line(table_reader *r, char *line)
     return read_row(r, line);
 }
 
-/* "0,5,1,5" below "x,y" is two numbers with decimal commas, not four columns. */
+/* A first row with a slip in it must not pass for a heading. And "0,5,1,5" below "x,y" is two numbers with decimal
+ * commas, not four columns. */
 static mb_status read_names(table_reader *r)
 {
     number_table *t = r->table;
@@ -120,6 +119,13 @@ static mb_status read_names(table_reader *r)
         if (slot) *slot = name;
     }
     if (r->arena->failed) return diag_no_memory(r->d);
+    if (t->names.count >= t->columns && t->names.count > 1 &&
+        number_parse(t->names.items[t->names.count - 1], &(double){0})) {
+        diag_error(r->d, (diag_place){r->where.file, r->heading_line},
+                   "\"%.60s\" is not a number, but this line ends like a row", t->names.items[0]);
+        diag_remedy(r->d, "correct it; if it is a heading, skip it with header_lines or start it with #");
+        return MB_BAD_INPUT;
+    }
     if (separator != ',' || t->names.count < 2 || t->names.count >= t->columns) return MB_OK;
     diag_error(r->d, (diag_place){r->where.file, t->lines.items[0]},
                "this row has %zu fields below %zu names, as if it had decimal commas", t->columns, t->names.count);
