@@ -112,5 +112,5 @@ void fds_read_initial_state(fds_importer *in)
         fds_remark_at(in, fds_line_of(in, positions.from), FDS_HARMLESS,
                       "with positions alone FreeDyn keeps the rates of the Euler parameters, so a body that spins "
                       "starts with another angular velocity",
-                      "name a velocity file too");
+                      "only the legacy profile copies that; name a velocity file too");
 }

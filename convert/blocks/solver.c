@@ -14,6 +14,14 @@ static const char *const keys[] = {"Alpha",
                                    "DebugTimeEnd",
                                    NULL};
 
+static const double default_min_step = 1e-14;
+
+/* HHT is unconditionally stable for alpha from -1/3 to 0. FreeDyn does not check. */
+static double stable_alpha(double alpha)
+{
+    return fmin(fmax(alpha, -1.0 / 3), 0);
+}
+
 static void build(fds_importer *in)
 {
     fds_settings *settings = &in->source->settings;
@@ -25,7 +33,16 @@ static void build(fds_importer *in)
     settings->corrections = limits[0];
     settings->substitutions = limits[1];
     settings->tolerance = fds_real(in, "GlobalErrorTolerance", FDS_REQUIRED, 0);
-    settings->min_step = fds_real(in, "SolverMinTimeStep", FDS_OPTIONAL, 1e-14);
+    settings->min_step = fds_real(in, "SolverMinTimeStep", FDS_OPTIONAL, default_min_step);
+    if (settings->min_step <= 0) {
+        settings->min_step = default_min_step;
+        fds_remark_at(in, fds_line_of(in, "SolverMinTimeStep"), FDS_HARMLESS, "FreeDyn has no smallest step here",
+                      "its default of 1e-14 is taken");
+    }
+    if (settings->alpha != stable_alpha(settings->alpha))
+        fds_remark_at(in, settings->alpha_line, FDS_HARMLESS,
+                      "FreeDyn runs with this Alpha, though the method is stable only from -1/3 to 0",
+                      "all profiles but legacy take the nearer of these");
     settings->max_step = fds_real(in, "SolverMaxTimeStep", FDS_OPTIONAL, 1e3);
     settings->modify_newmark = fds_flag(in, "ModifyNewmark", FDS_OPTIONAL, false);
     fds_integers(in, "MaxNumOfTimeStepsUsingSameFactorizedJacobian", FDS_OPTIONAL, &settings->reuse_steps, 1);
@@ -85,9 +102,10 @@ const char *fds_write_settings(const fds_model *model, fds_profile profile, doc 
     doc_set(tree, solver, "exact_output", doc_bool(tree, model->exact_output || profile == FDS_PROFILE_MODERN));
     doc_set(tree, solver, "adaptive", doc_bool(tree, true));
     set_number(tree, solver, "step", settings->max_step, 0);
-    if (settings->min_step != 1e-14) set_number(tree, solver, "h_min", settings->min_step, 0);
+    if (settings->min_step != default_min_step) set_number(tree, solver, "h_min", settings->min_step, 0);
     set_number(tree, solver, "eps", settings->tolerance, 0);
-    set_number(tree, solver, "alpha", settings->alpha, settings->alpha_line);
+    set_number(tree, solver, "alpha", profile == FDS_PROFILE_LEGACY ? settings->alpha : stable_alpha(settings->alpha),
+               settings->alpha_line);
     if (profile == FDS_PROFILE_MODERN) return NULL;
     if (profile == FDS_PROFILE_V2) {
         doc_set(tree, solver, "controller", doc_text(tree, "legacy"));

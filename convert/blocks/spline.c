@@ -75,7 +75,7 @@ static fds_table sorted(fds_importer *in, const fds_table *table)
 }
 
 /* Three points for a table that has fewer: zeros as in FreeDyn, or the constant or the line that was meant. */
-static fds_table padded(fds_importer *in, const fds_symbol *curve, const fds_table *table)
+static fds_table padded(fds_importer *in, fds_symbol *curve, const fds_table *table)
 {
     const size_t count = table->x.count;
     if (!table->rejected)
@@ -85,6 +85,10 @@ static fds_table padded(fds_importer *in, const fds_symbol *curve, const fds_tab
                       count == 2   ? "the curve through its two points was meant"
                       : count == 1 ? "a constant was meant"
                                    : NULL);
+    if (in->author && count == 0 && !curve->fault) {
+        curve->fault = "it has no points";
+        curve->remedy = "give it its data, or keep FreeDyn's 0 with --reading freedyn";
+    }
     fds_table result = {0};
     const bool meant = in->author && count > 0;
     if (!meant) doc_comment(in->tree, curve->node, "0 everywhere, as in FreeDyn, which could not use its data");

@@ -96,9 +96,37 @@ static void what_freedyn_refuses_is_an_error_or_has_a_remark(void **state)
     }
 }
 
+/* With a few characters spoilt: a model, or an error that says so. The sanitizers watch the rest. */
+static void damaged_files_convert_or_are_refused(void **state)
+{
+    static const char *const probes[] = {"step_modes",       "motion_blend", "measure_translation",
+                                         "measure_rotation", "akispl_alias", "implicit_products"};
+    static const char debris[] = " ,=[]()%-0e\t\n\xE4";
+    scratch_folder *s = *state;
+    random_state random = {1};
+    for (size_t trial = 0; trial < 300; trial++) {
+        file_content file;
+        const char *probe =
+            arena_format(&s->arena, "tests/data/probes/reader/%s.fds", probes[trial % COUNT_OF(probes)]);
+        assert_int_equal(file_read_bytes(&s->arena, probe, DIAG_NOWHERE, &file, NULL), MB_OK);
+        for (int edits = random_integer(&random, 1, 4); edits > 0; edits--)
+            file.data[random_integer(&random, 0, (int)file.length - 1)] =
+                debris[random_integer(&random, 0, sizeof debris - 2)];
+        diag d = {0};
+        fds_model *model = NULL;
+        const fds_options options = {.reading = random_integer(&random, 0, 1) ? FDS_READING_AUTHOR : FDS_READING_UNSET};
+        const mb_status status = fds_import(scratch_write(s, "m.fds", file.data), &options, &model, &d);
+        assert_int_equal(status, diag_first_error(&d) ? MB_BAD_INPUT : MB_OK);
+        assert_true((model != NULL) == (status == MB_OK));
+        fds_model_free(model);
+        diag_free(&d);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {scratch_unit_test(our_own_models), scratch_unit_test(published_models),
+                                       scratch_unit_test(damaged_files_convert_or_are_refused),
                                        scratch_unit_test(what_freedyn_refuses_is_an_error_or_has_a_remark)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

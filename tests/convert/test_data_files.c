@@ -41,6 +41,17 @@ static void tables_as_people_save_them_give_the_authors_points(void **state)
     }
 }
 
+static void an_empty_table_has_no_evident_meaning(void **state)
+{
+    const char *path = scratch_write(*state, "m.fds", MODEL("t.txt"));
+    scratch_write(*state, "t.txt", "");
+    fds_model *model = NULL;
+    assert_int_equal(fds_import(path, &(fds_options){.reading = FDS_READING_AUTHOR}, &model, NULL), MB_BAD_INPUT);
+    model = fds_test_import(path, FDS_READING_UNSET);
+    assert_true(model->readings_differ);
+    fds_model_free(model);
+}
+
 static const char *place(scratch_folder *s, const char *path)
 {
     fds_model *model = fds_test_import(path, FDS_READING_UNSET);
@@ -90,6 +101,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         scratch_unit_test(foreign_paths_are_found_by_their_tail),
         scratch_unit_test(tables_as_people_save_them_give_the_authors_points),
+        scratch_unit_test(an_empty_table_has_no_evident_meaning),
         scratch_unit_test(copies_replace_nothing_and_hold_only_tables),
         scratch_unit_test(the_scratch_copy_stands_alone_and_writes_every_file),
     };

@@ -138,6 +138,22 @@ static void legacy_settings_can_be_laid_over_a_modern_document(void **state)
     fds_model_free(legacy);
 }
 
+static void settings_that_freedyn_leaves_unchecked_give_a_sound_solver(void **state)
+{
+    const char *path = scratch_write(
+        *state, "m.fds",
+        FDS_TEXT_BODY("1", "") "Simulation Dynamic\nSimulationTimeEnd = 1\nOutputTimeStepSize = 0\nEndSimulation\n"
+                               "Solver HHT\nAlpha = -0.4\nMaxNumberOfInnerIterations = 5,0\nGlobalErrorTolerance = "
+                               "1e-5\nSolverMinTimeStep = 0\nEndSolver\n");
+    fds_model *model = fds_test_import(path, FDS_READING_UNSET);
+    mb_model *loaded = NULL;
+    assert_int_equal(mb_model_load(model->tree, &loaded, NULL), MB_OK);
+    assert_near(fds_test_node(model->tree, "solver.alpha")->number, -1.0 / 3, 0);
+    assert_int_equal(model->remarks.count, 3);
+    mb_model_free(loaded);
+    fds_model_free(model);
+}
+
 static void every_encoding_and_line_end_gives_the_same_model(void **state)
 {
     static const char text[] = FDS_TEXT_BODY("1", "") FDS_TEXT_FORCE("2") FDS_TEXT_SETTINGS;
@@ -188,6 +204,7 @@ int main(void)
         scratch_unit_test(a_left_handed_joint_reverses_the_rows_with_z),
         scratch_unit_test(legacy_settings_can_be_laid_over_a_modern_document),
         scratch_unit_test(every_encoding_and_line_end_gives_the_same_model),
+        scratch_unit_test(settings_that_freedyn_leaves_unchecked_give_a_sound_solver),
         scratch_unit_test(other_files_and_faults_are_explained),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
