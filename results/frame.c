@@ -3,6 +3,9 @@
 
 #include <string.h>
 
+#include "base/lookup.h"
+#include "base/text.h"
+
 bool frame_allocate(arena *a, const frame_layout *layout, frame *out)
 {
     *out = (frame){0};
@@ -82,4 +85,28 @@ bool frame_find_not_finite(const frame_layout *layout, const frame *in, frame_pa
                 return true;
             }
     return false;
+}
+
+frame_outputs frame_find_outputs(arena *a, const frame_layout *layout)
+{
+    const frame_part part = layout->width[FRAME_CHANNEL] ? FRAME_CHANNEL : FRAME_MEASURE;
+    const char *const *names = layout->names[part];
+    const size_t count = names ? layout->width[part] : 0;
+    frame_outputs outputs = {0};
+    lookup others = {0};
+    for (size_t i = 0; part == FRAME_CHANNEL && i < count; i++) {
+        const char *dot = strrchr(names[i], '.');
+        if (dot && !text_equal(dot, ".value")) lookup_add(&others, a, names[i], (size_t)(dot - names[i]), i);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const char *name = names[i];
+        if (part == FRAME_CHANNEL) {
+            if (!text_ends_with(name, ".value")) continue;
+            name = arena_slice(a, name, strlen(name) - strlen(".value"));
+            if (!name || lookup_find(&others, name, strlen(name)) != LOOKUP_NONE) continue;
+        }
+        frame_output *output = ARENA_PUSH(a, outputs);
+        if (output) *output = (frame_output){name, part, i};
+    }
+    return outputs;
 }

@@ -55,4 +55,13 @@ size_t frame_item_count(const frame_layout *layout, frame_part part); /* how man
 const char *frame_number_name(arena *a, const frame_layout *layout, frame_part part, size_t index);
 /* The first NaN or infinity; false if there is none. */
 bool frame_find_not_finite(const frame_layout *layout, const frame *in, frame_part *part, size_t *index);
+
+typedef struct {
+    const char *name;
+    frame_part part;
+    size_t index;
+} frame_output;
+typedef ARENA_LIST(frame_output) frame_outputs;
+/* The outputs among the channels: "<name>.value" of an element that has no other. Without channels, the measures. */
+frame_outputs frame_find_outputs(arena *a, const frame_layout *layout);
 #endif

@@ -28,16 +28,16 @@ typedef struct {
 typedef struct {
     arena arena;
     const char *path;
-    /* Every whole frame. With a model, the bodies, multipliers, loads and reactions are all of the model's, in its
-     * order and with its signs, or else absent; the ground's half of a wrench pair is 0. FRAME_MEASURE holds the
-     * file's outputs under their own names, which in a converted model are those of its measures. */
+    /* Every whole frame. With a model, the bodies, multipliers and reactions are all of the model's, in its order and
+     * with its signs, or else absent; the ground's half of a wrench pair is 0. Loads are the file's, by name.
+     * FRAME_MEASURE holds the file's outputs by name, which in a converted model are those of its measures. */
     track *frames;
     bool is_csv;
     const char *files[LEGACY_FILES]; /* those that were read; NULL for the others */
     int digits;                      /* significant, of its numbers */
     bool ours;                       /* FreeDyn's format, but written by us */
     bool anonymous;                  /* FreeDyn's format without a model: the names are made from the IDs */
-    bool couples_only;      /* a .crf without an .srf: the moments of reactions lack the levers of their forces */
+    bool couples_only;      /* a .crf without an .srf or a model: its moments lack the levers of its forces */
     long corrections;       /* Newton's, by the .status; -1 if unknown */
     double cpu_seconds;     /* likewise; NaN if unknown */
     double rotation_defect; /* the worst max|A^T A - I| / 4 (at least 1 if mirrored), or ||theta| - 1| */
