@@ -39,7 +39,8 @@ static void want(column_search *s, const char *owner, const char *name)
 
 static void want_vector(column_search *s, const char *body, const char *stem, const char *suffix)
 {
-    for (int k = 0; k < 3; k++) want(s, body, arena_format(s->arena, "%s.%s%s_%c", body, stem, suffix, "xyz"[k]));
+    for (int k = 0; k < 3; k++)
+        want(s, body, arena_format(s->arena, "%s.%s%s_%c", body, stem, suffix, "xyz"[k]));
 }
 
 static void want_item(column_search *s, const char *item, const char *suffix)
@@ -89,7 +90,8 @@ static void list_bodies(column_search *s, frame_layout *layout)
         frame_body *body = ARENA_PUSH(s->arena, bodies);
         if (!body) return;
         *body = (frame_body){.name = name};
-        while (find(s, arena_format(s->arena, "%s.eta%zu", name, body->modes + 1)) != LOOKUP_NONE) body->modes++;
+        while (find(s, arena_format(s->arena, "%s.eta%zu", name, body->modes + 1)) != LOOKUP_NONE)
+            body->modes++;
         if (bodies.count == 1) continue;
         body->q = body[-1].q + 7 + body[-1].modes;
         body->v = body[-1].v + 6 + body[-1].modes;
@@ -105,7 +107,8 @@ static void find_states(column_search *s, frame_part part, csv_columns *out)
         const frame_body *body = &out->layout.bodies[b];
         want_vector(s, body->name, moves[part], "");
         if (part == FRAME_POSITION) {
-            for (int k = 0; k < 4; k++) want(s, body->name, arena_format(s->arena, "%s.theta%d", body->name, k));
+            for (int k = 0; k < 4; k++)
+                want(s, body->name, arena_format(s->arena, "%s.theta%d", body->name, k));
         } else {
             const bool global = out->layout.width[FRAME_POSITION] &&
                                 find(s, arena_format(s->arena, "%s.%s_body_x", body->name, spins[part])) == LOOKUP_NONE;
@@ -121,7 +124,8 @@ static void find_states(column_search *s, frame_part part, csv_columns *out)
 static void find_multipliers(column_search *s, csv_columns *out)
 {
     const model_outline *outline = s->in->outline;
-    for (size_t i = 0; outline && i < outline->rows.count; i++) want_item(s, outline->rows.items[i].name, ".lambda");
+    for (size_t i = 0; outline && i < outline->rows.count; i++)
+        want_item(s, outline->rows.items[i].name, ".lambda");
     for (size_t i = 0; !outline && i < s->count; i++)
         if (text_ends_with(s->names[i], ".lambda"))
             want_item(s, arena_slice(s->arena, s->names[i], strlen(s->names[i]) - strlen(".lambda")), ".lambda");
@@ -132,7 +136,8 @@ static void find_outputs(column_search *s, csv_columns *out)
 {
     const frame_layout channels = {.width[FRAME_CHANNEL] = s->count, .names[FRAME_CHANNEL] = s->names};
     const frame_outputs outputs = frame_find_outputs(s->arena, &channels);
-    for (size_t i = 0; i < outputs.count; i++) want_item(s, outputs.items[i].name, ".value");
+    for (size_t i = 0; i < outputs.count; i++)
+        want_item(s, outputs.items[i].name, ".value");
     close_part(s, FRAME_MEASURE, out);
 }
 
@@ -140,7 +145,8 @@ bool csv_columns_find(const intake *in, const char *const *names, size_t count, 
 {
     column_search s = {in, &in->result->arena, names, count};
     *out = (csv_columns){.layout = {.width[FRAME_CHANNEL] = count, .names[FRAME_CHANNEL] = names}};
-    for (size_t i = 0; i < count; i++) lookup_add_name(&s.index, s.arena, names[i], i);
+    for (size_t i = 0; i < count; i++)
+        lookup_add_name(&s.index, s.arena, names[i], i);
     list_bodies(&s, &out->layout);
     size_t states = 0;
     for (frame_part part = 0; part < FRAME_MULTIPLIER; part++) {
@@ -158,7 +164,8 @@ void csv_columns_spread(const csv_columns *columns, intake *in)
     const frame_layout *layout = &columns->layout;
     double *const *part = in->row.part;
     for (frame_part p = 0; p < FRAME_CHANNEL; p++)
-        for (size_t i = 0; i < layout->width[p]; i++) part[p][i] = part[FRAME_CHANNEL][columns->sources[p][i]];
+        for (size_t i = 0; i < layout->width[p]; i++)
+            part[p][i] = part[FRAME_CHANNEL][columns->sources[p][i]];
     for (size_t b = 0; layout->width[FRAME_POSITION] && b < layout->body_count; b++) {
         const mb_quat orientation = mb_quat_load(part[FRAME_POSITION] + layout->bodies[b].q + 3);
         intake_rotation_defect(in, b, fabs(mb_quat_norm(orientation) - 1));

@@ -56,7 +56,8 @@ static void split(csv_reader *r, char *text)
         *cell = text_trim(text);
         text = next;
     }
-    while (r->cells.count > 0 && *r->cells.items[r->cells.count - 1] == '\0') r->cells.count--;
+    while (r->cells.count > 0 && *r->cells.items[r->cells.count - 1] == '\0')
+        r->cells.count--;
 }
 
 static bool names_time(const char *cell)
@@ -126,7 +127,8 @@ static mb_status read_header(csv_reader *r, diag *d)
 static int significant_digits(const char *text)
 {
     int digits = 0;
-    for (; *text && *text != 'e' && *text != 'E'; text++) digits += *text >= (digits ? '0' : '1') && *text <= '9';
+    for (; *text && *text != 'e' && *text != 'E'; text++)
+        digits += *text >= (digits ? '0' : '1') && *text <= '9';
     return digits < EXACT_DIGITS ? digits : EXACT_DIGITS;
 }
 
@@ -207,8 +209,9 @@ static mb_status read_rows(csv_reader *r, diag *d)
             intake_flaw(result, FLAW_INCOMPLETE, "%s holds the results of a run that stopped early.", result->path);
         if (*first == '#' && !intake_number(first, &value)) continue;
         if (!line.complete && !looks_whole(r)) {
-            intake_flaw(result, FLAW_CUT_OFF, "%s:%d: the file is cut off in the middle of a row, or lacks its last line end.",
-                        result->path, line.number);
+            intake_flaw(result, FLAW_CUT_OFF,
+                        "%s:%d: the file is cut off in the middle of a row, or lacks its last line end.", result->path,
+                        line.number);
             return MB_OK;
         }
         status = take_row(r, d);

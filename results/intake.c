@@ -11,10 +11,12 @@
 
 static const result_flaw flaws[] = {
     [FLAW_CUT_OFF] = {.verdict = VERDICT_ERROR,
-                      .remedy = "The program that wrote it was stopped, or the copy is incomplete: make the results again.",
+                      .remedy =
+                          "The program that wrote it was stopped, or the copy is incomplete: make the results again.",
                       .cause = "have a result file that is cut off"},
     [FLAW_NOT_FINITE] = {.verdict = VERDICT_FAIL,
-                         .remedy = "Look for a law that divides by zero or leaves its domain at that time, and run again.",
+                         .remedy =
+                             "Look for a law that divides by zero or leaves its domain at that time, and run again.",
                          .cause = "have results with NaN or infinity"},
     [FLAW_NO_ROTATION] = {.verdict = VERDICT_FAIL,
                           .remedy = "Make the results again, with a tighter tolerance if the file was not edited.",
@@ -33,7 +35,8 @@ static const result_flaw flaws[] = {
                          .cause = "have result files from different runs"},
     [FLAW_ANOTHER_MODEL] = {.verdict = VERDICT_UNPROVEN,
                             .voids = true,
-                            .remedy = "The model has changed since, or the files are another's: make the results again.",
+                            .remedy =
+                                "The model has changed since, or the files are another's: make the results again.",
                             .cause = "have results of another model"},
 };
 

@@ -16,7 +16,8 @@ mb_status intake_start(intake *in, const frame_layout *layout, diag *d);
 mb_status intake_frame(intake *in, diag_place where, diag *d); /* takes `row`; times must not fall */
 mb_status intake_finish(intake *in, diag *d);
 
-/* A whole text as a number, also in any of the spellings that C libraries and spreadsheets have for NaN and infinity. */
+/* A whole text as a number, also in any of the spellings that C libraries and spreadsheets have for NaN and infinity.
+ */
 bool intake_number(const char *text, double *value);
 void intake_flaw(result_file *result, result_flaw_kind kind, const char *format, ...) PRINTF_LIKE(3, 4);
 void intake_remark(result_file *result, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -26,7 +26,8 @@ const char *legacy_extension(legacy_file file)
 legacy_file legacy_file_of(const char *path)
 {
     legacy_file file = 0;
-    while (file < LEGACY_FILES && !path_has_extension(path, formats[file].extension)) file++;
+    while (file < LEGACY_FILES && !path_has_extension(path, formats[file].extension))
+        file++;
     return file;
 }
 

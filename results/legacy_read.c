@@ -37,7 +37,8 @@ static mb_status read_numbers(legacy_reader *r, legacy_source *source, diag *d)
         for (const char *word; (word = legacy_next_word(&rest)); r->count++) {
             if (intake_number(word, &r->numbers[r->count < r->capacity ? r->count : 0])) continue;
             const bool comma = strchr(word, ',');
-            diag_error(d, place_of(source), "\"%.40s\" is not a number%s", word, comma ? ": it has a decimal comma" : "");
+            diag_error(d, place_of(source), "\"%.40s\" is not a number%s", word,
+                       comma ? ": it has a decimal comma" : "");
             diag_remedy(d, "use the file as FreeDyn wrote it");
             diag_cause(d, "have a result file that cannot be read");
             return MB_BAD_INPUT;
@@ -60,7 +61,8 @@ static double rotation_defect(mb_mat3 m)
     const mb_vec3 columns[3] = {m.x, m.y, m.z};
     double defect = mb_inner(mb_cross(m.x, m.y), m.z) > 0 ? 0 : 1;
     for (int i = 0; i < 3; i++)
-        for (int j = i; j < 3; j++) defect = number_worst(defect, fabs(mb_inner(columns[i], columns[j]) - (i == j)) / 4);
+        for (int j = i; j < 3; j++)
+            defect = number_worst(defect, fabs(mb_inner(columns[i], columns[j]) - (i == j)) / 4);
     return defect;
 }
 
@@ -105,11 +107,13 @@ static void check_finite(legacy_reader *r, legacy_file file, size_t item)
     const frame_layout *layout = &r->set.layout;
     const frame_part part = legacy_format_of(file)->part;
     size_t k = 0;
-    while (k < r->count && isfinite(r->numbers[k])) k++;
+    while (k < r->count && isfinite(r->numbers[k]))
+        k++;
     if (k == r->count || intake_has_flaw(r->in->result, FLAW_NOT_FINITE)) return;
     arena *a = &r->in->result->arena;
     size_t index = legacy_format_of(file)->numbers == 1 ? item : FRAME_WRENCH_PAIR * item;
-    if (file <= LEGACY_ARF) index = file == LEGACY_SRF ? layout->bodies[item].q + (k < 12 ? k : k - 5) : layout->bodies[item].v + k;
+    if (file <= LEGACY_ARF)
+        index = file == LEGACY_SRF ? layout->bodies[item].q + (k < 12 ? k : k - 5) : layout->bodies[item].v + k;
     const char *name = file == LEGACY_SRF && k >= 3 && k < 12
                            ? arena_format(a, "the orientation of %s", layout->bodies[item].name)
                            : frame_number_name(a, layout, part, index);
@@ -178,8 +182,9 @@ static mb_status read_frame(legacy_reader *r, bool *more, diag *d)
             whole = source;
             t = r->in->row.t;
         } else if (fabs(r->in->row.t - t) > 1e-11 * fabs(t)) {
-            intake_flaw(result, FLAW_MIXED_RUNS, "%s is from another run than %s: it has t = %.10g where that has %.10g.",
-                        source->path, path_name(whole->path), r->in->row.t, t);
+            intake_flaw(result, FLAW_MIXED_RUNS,
+                        "%s is from another run than %s: it has t = %.10g where that has %.10g.", source->path,
+                        path_name(whole->path), r->in->row.t, t);
             return MB_OK;
         }
     }
@@ -198,10 +203,12 @@ mb_status legacy_read(intake *in, const legacy_layout *layout, diag *d)
     result->digits = LEGACY_DIGITS;
     result->anonymous = !layout;
     result->couples_only = result->files[LEGACY_CRF] && !(layout && result->files[LEGACY_SRF]);
-    for (size_t b = 0; b < r.set.layout.body_count; b++) r.capacity += r.set.layout.bodies[b].modes;
+    for (size_t b = 0; b < r.set.layout.body_count; b++)
+        r.capacity += r.set.layout.bodies[b].modes;
     r.numbers = ARENA_NEW(&result->arena, double, r.capacity);
     if (status == MB_OK) status = r.numbers ? intake_start(in, &r.set.layout, d) : diag_no_memory(d);
-    for (bool more = true; status == MB_OK && more;) status = read_frame(&r, &more, d);
+    for (bool more = true; status == MB_OK && more;)
+        status = read_frame(&r, &more, d);
     legacy_set_close(&r.set);
     return status;
 }

@@ -2,7 +2,6 @@
  * the model does not load, so an archive may hold files of several runs and of several versions of a model. */
 #include "results/legacy_set.h"
 
-
 #include "base/path.h"
 #include "base/text.h"
 
@@ -16,7 +15,8 @@ static void leave_out(legacy_member *member)
 
 void legacy_set_close(legacy_set *set)
 {
-    for (legacy_file file = 0; file < LEGACY_FILES; file++) leave_out(&set->members[file]);
+    for (legacy_file file = 0; file < LEGACY_FILES; file++)
+        leave_out(&set->members[file]);
 }
 
 static bool is_stale(const legacy_source *source, const legacy_status *status)
@@ -150,8 +150,9 @@ static bool fits_model(const intake *in, legacy_member *member, const legacy_lay
         intake_flaw(result, FLAW_ANOTHER_MODEL, "%s is not of this model: it lists %zu %s, and the model has %zu.",
                     source->path, source->numbers.count, legacy_format_of(file)->entries, member->count);
     else if (has_ids && !lists_ids(a, source, entries, false) && !(source->ours && lists_ids(a, source, entries, true)))
-        intake_flaw(result, FLAW_ANOTHER_MODEL, "%s is not of this model: its %s have the IDs \"%.200s\", not \"%.200s\".",
-                    source->path, legacy_format_of(file)->entries, source->topology,
+        intake_flaw(result, FLAW_ANOTHER_MODEL,
+                    "%s is not of this model: its %s have the IDs \"%.200s\", not \"%.200s\".", source->path,
+                    legacy_format_of(file)->entries, source->topology,
                     a->failed ? "" : legacy_topology(a, entries, false));
     else if (!member->links)
         intake_flaw(result, FLAW_ANOTHER_MODEL, "%s cannot be tied to this model: only one of the two has \"%s\".",
@@ -203,7 +204,8 @@ static void lay_out(legacy_set *set, const intake *in, legacy_file file)
         const char **names = ARENA_NEW(a, const char *, member->count);
         for (size_t i = 0; names && i < member->count; i++) {
             const size_t item = member->links[i].item;
-            names[item] = in->outline && file >= LEGACY_CRF ? in->outline->rows.items[item].name : member->entries[i].name;
+            names[item] =
+                in->outline && file >= LEGACY_CRF ? in->outline->rows.items[item].name : member->entries[i].name;
         }
         layout->names[part] = names;
         layout->width[part] = member->count * (legacy_format_of(file)->numbers == 1 ? 1 : FRAME_WRENCH_PAIR);

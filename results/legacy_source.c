@@ -15,9 +15,11 @@
 char *legacy_next_word(char **rest)
 {
     char *word = *rest;
-    while (*word == ' ' || *word == '\t') word++;
+    while (*word == ' ' || *word == '\t')
+        word++;
     char *end = word;
-    while (*end && *end != ' ' && *end != '\t') end++;
+    while (*end && *end != ' ' && *end != '\t')
+        end++;
     *rest = *end ? end + 1 : end;
     *end = '\0';
     return *word ? word : NULL;
@@ -53,8 +55,9 @@ static double read_date(const char *text)
 
 static mb_status refuse_header(const legacy_source *source, legacy_file file, diag *d)
 {
-    diag_error(d, (diag_place){source->path, 0}, "this is not a FreeDyn %s file: its header does not say \"%s Result File\"",
-               legacy_extension(file), legacy_format_of(file)->title);
+    diag_error(d, (diag_place){source->path, 0},
+               "this is not a FreeDyn %s file: its header does not say \"%s Result File\"", legacy_extension(file),
+               legacy_format_of(file)->title);
     diag_remedy(d, "give the file its right extension, or make the results again");
     diag_cause(d, "have a result file that cannot be read");
     return MB_BAD_INPUT;
@@ -76,7 +79,8 @@ static mb_status read_header(arena *a, legacy_file file, legacy_source *source, 
         source->line = line.number;
         char *text = arena_text(a, text_trim(line.text));
         if (!text || !title) return diag_no_memory(d);
-        if (line.number > LONGEST_HEADER || (!titled && strstr(text, " Result File (.") && !text_starts_with(text, title)))
+        if (line.number > LONGEST_HEADER ||
+            (!titled && strstr(text, " Result File (.") && !text_starts_with(text, title)))
             return refuse_header(source, file, d);
         if (!titled && text_starts_with(text, LEGACY_OUR_MARK)) source->ours = true;
         if (!titled && text_starts_with(text, title)) {
@@ -98,7 +102,8 @@ static mb_status read_header(arena *a, legacy_file file, legacy_source *source, 
 static size_t count_words(const char *text)
 {
     size_t count = 0;
-    for (const char *c = text; *c; c++) count += *c != ' ' && *c != '\t' && (c == text || c[-1] == ' ' || c[-1] == '\t');
+    for (const char *c = text; *c; c++)
+        count += *c != ' ' && *c != '\t' && (c == text || c[-1] == ' ' || c[-1] == '\t');
     return count;
 }
 

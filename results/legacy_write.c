@@ -13,10 +13,11 @@ static const char *find_sources(arena *a, legacy_printer *p)
     const frame_part part = legacy_format_of(p->file)->part;
     const frame_outputs outputs = p->file == LEGACY_MRF ? frame_find_outputs(a, p->frames) : (frame_outputs){0};
     lookup names = {0};
-    for (size_t i = 0; i < outputs.count; i++) lookup_add_name(&names, a, outputs.items[i].name, i);
+    for (size_t i = 0; i < outputs.count; i++)
+        lookup_add_name(&names, a, outputs.items[i].name, i);
     for (size_t i = 0; p->file == LEGACY_FRF && p->frames->names[part] && i < frame_item_count(p->frames, part); i++)
         lookup_add_name(&names, a, p->frames->names[part][i], i);
-    const size_t available = p->file > LEGACY_ARF      ? frame_item_count(p->frames, part)
+    const size_t available = p->file > LEGACY_ARF     ? frame_item_count(p->frames, part)
                              : p->frames->width[part] ? p->frames->body_count
                                                       : 0;
     const bool has_points = p->file == LEGACY_FRF || p->file == LEGACY_CRF;
@@ -43,7 +44,8 @@ mb_status legacy_printer_prepare(arena *a, const model_outline *outline, const l
     if (out->links && out->sources) unknown = find_sources(a, out);
     if (a->failed) return diag_no_memory(d);
     if (!unknown) return MB_OK;
-    diag_error(d, (diag_place){path, 0}, "cannot write this file: the run does not give what it lists for \"%s\"", unknown);
+    diag_error(d, (diag_place){path, 0}, "cannot write this file: the run does not give what it lists for \"%s\"",
+               unknown);
     diag_remedy(d, "write a .csv instead");
     return MB_BAD_INPUT;
 }
@@ -54,7 +56,8 @@ void legacy_print_header(const legacy_printer *printer, const char *stem, time_t
     char date[64] = "";
     struct tm local;
     if (localtime_r(&when, &local)) strftime(date, sizeof date, "%a %b %e %H:%M:%S %Y", &local);
-    fputs(RULE "FreeDyn Version\r\n" RULE "1.0.5\r\n" LEGACY_OUR_MARK " " PLUMBLINE_VERSION ", not by FreeDyn.\r\n", stream);
+    fputs(RULE "FreeDyn Version\r\n" RULE "1.0.5\r\n" LEGACY_OUR_MARK " " PLUMBLINE_VERSION ", not by FreeDyn.\r\n",
+          stream);
     fprintf(stream, RULE "Header\r\n" RULE "%s\r\n%s\r\n%s Result File (%s)\r\n" RULE, stem, date, format->title,
             format->extension);
     if (printer->file == LEGACY_FRF) fputs("Gravity Off\r\n" RULE, stream); /* FreeDyn says so with gravity too */
@@ -65,17 +68,20 @@ static void print_number(double value, const char *after, FILE *stream)
 {
     char text[NUMBER_TEXT_SIZE];
     fwrite_unlocked(text, 1, number_print_scientific(text, value, 12), stream);
-    while (*after) putc_unlocked(*after++, stream);
+    while (*after)
+        putc_unlocked(*after++, stream);
 }
 
 static void print_numbers(const double *values, size_t count, FILE *stream)
 {
-    for (size_t i = 0; i < count; i++) print_number(values[i], " ", stream);
+    for (size_t i = 0; i < count; i++)
+        print_number(values[i], " ", stream);
 }
 
 static void print_vectors(const mb_vec3 *vectors, size_t count, FILE *stream)
 {
-    for (size_t i = 0; i < count; i++) print_numbers((double[]){vectors[i].x, vectors[i].y, vectors[i].z}, 3, stream);
+    for (size_t i = 0; i < count; i++)
+        print_numbers((double[]){vectors[i].x, vectors[i].y, vectors[i].z}, 3, stream);
 }
 
 static void print_pose(const double *q, size_t modes, FILE *stream)
@@ -122,11 +128,14 @@ static void print_reaction(const legacy_printer *p, size_t i, const frame *row, 
             if (k == 0) print_vectors((mb_vec3[4]){0}, 4, stream);
             continue;
         }
-        const double *wrench = row->part[FRAME_REACTION] + FRAME_WRENCH_PAIR * link->item + ((k == 1) != link->swapped ? 6 : 0);
+        const double *wrench =
+            row->part[FRAME_REACTION] + FRAME_WRENCH_PAIR * link->item + ((k == 1) != link->swapped ? 6 : 0);
         const double *pose = row->part[FRAME_POSITION] + p->frames->bodies[link->bodies[k]].q;
-        const mb_vec3 point = outline_carry(&p->model->bodies.items[link->bodies[k]], pose, p->entries->items[i].points[k]);
+        const mb_vec3 point =
+            outline_carry(&p->model->bodies.items[link->bodies[k]], pose, p->entries->items[i].points[k]);
         const mb_vec3 force = mb_vec3_load(wrench), lever = mb_sub(point, mb_vec3_load(pose));
-        print_vectors((mb_vec3[]){point, force, point, mb_sub(mb_vec3_load(wrench + 3), mb_cross(lever, force))}, 4, stream);
+        print_vectors((mb_vec3[]){point, force, point, mb_sub(mb_vec3_load(wrench + 3), mb_cross(lever, force))}, 4,
+                      stream);
     }
 }
 

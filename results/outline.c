@@ -34,7 +34,8 @@ static void list_units(arena *a, const mb_scene *scene, model_outline *out)
         const size_t measure = lookup_find(&by_node, &channel->value.node, sizeof channel->value.node);
         if (measure != LOOKUP_NONE) lookup_add_name(&out->unit_names, a, elements[channel->element].name, measure);
     }
-    for (size_t i = 0; i < measures; i++) lookup_add_name(&out->unit_names, a, elements[i].name, i);
+    for (size_t i = 0; i < measures; i++)
+        lookup_add_name(&out->unit_names, a, elements[i].name, i);
 }
 
 mb_status outline_build(arena *a, const mb_model *model, model_outline *out, diag *d)
@@ -49,7 +50,8 @@ mb_status outline_build(arena *a, const mb_model *model, model_outline *out, dia
     list_rows(a, scene, out);
     list_units(a, scene, out);
     mb_scene_free(scene);
-    for (size_t b = 0; b < model->bodies.count; b++) lookup_add_name(&out->bodies, a, model->bodies.items[b].name, b);
+    for (size_t b = 0; b < model->bodies.count; b++)
+        lookup_add_name(&out->bodies, a, model->bodies.items[b].name, b);
     for (size_t e = model->section_start[MB_FORCES]; e < model->section_start[MB_FORCES + 1]; e++)
         lookup_add_name(&out->forces, a, model->elements.items[e].name, e);
     return a->failed ? diag_no_memory(d) : MB_OK;

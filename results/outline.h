@@ -1,4 +1,5 @@
-/* results/outline.h: what the results of a model consist of, by name: its bodies, constraint rows, loads and outputs. */
+/* results/outline.h: what the results of a model consist of, by name: its bodies, constraint rows, loads and outputs.
+ */
 #ifndef RESULTS_OUTLINE_H
 #define RESULTS_OUTLINE_H
 #include "base/lookup.h"

@@ -28,8 +28,9 @@ static mb_status read_result(result_file *result, const mb_model *model, const l
     if (stem && text_ends_with(stem, PARTIAL_SUFFIX) && !intake_has_flaw(result, FLAW_INCOMPLETE))
         intake_flaw(result, FLAW_INCOMPLETE, "%s holds the results of a run that stopped early.", result->path);
     if (result->rotation_defect > NO_ROTATION)
-        intake_flaw(result, FLAW_NO_ROTATION, "%s: the orientation of %s at t = %.10g is no rotation: it is off by %.2g.",
-                    result->path, result->defect_body, result->defect_time, result->rotation_defect);
+        intake_flaw(result, FLAW_NO_ROTATION,
+                    "%s: the orientation of %s at t = %.10g is no rotation: it is off by %.2g.", result->path,
+                    result->defect_body, result->defect_time, result->rotation_defect);
     return result->arena.failed ? diag_no_memory(d) : MB_OK;
 }
 
@@ -88,5 +89,6 @@ void result_qualify(const result_file *result, finding_list *list, finding *of)
     for (size_t i = 0; i < result->flaws.count; i++)
         if (!takes_over || &result->flaws.items[i] != worst)
             finding_detail(list, of, "%s", result->flaws.items[i].message);
-    for (size_t i = 0; i < result->remarks.count; i++) finding_detail(list, of, "%s", result->remarks.items[i]);
+    for (size_t i = 0; i < result->remarks.count; i++)
+        finding_detail(list, of, "%s", result->remarks.items[i]);
 }

@@ -37,10 +37,10 @@ typedef struct {
     int digits;                      /* significant, of its numbers */
     bool ours;                       /* FreeDyn's format, but written by us */
     bool anonymous;                  /* FreeDyn's format without a model: the names are made from the IDs */
-    bool couples_only;      /* a .crf without an .srf or a model: its moments lack the levers of its forces */
-    long corrections;       /* Newton's, by the .status; -1 if unknown */
-    double cpu_seconds;     /* likewise; NaN if unknown */
-    double rotation_defect; /* the worst max|A^T A - I| / 4 (at least 1 if mirrored), or ||theta| - 1| */
+    bool couples_only;               /* a .crf without an .srf or a model: its moments lack the levers of its forces */
+    long corrections;                /* Newton's, by the .status; -1 if unknown */
+    double cpu_seconds;              /* likewise; NaN if unknown */
+    double rotation_defect;          /* the worst max|A^T A - I| / 4 (at least 1 if mirrored), or ||theta| - 1| */
     double defect_time;
     const char *defect_body; /* NULL without positions */
     ARENA_LIST(result_flaw) flaws;

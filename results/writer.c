@@ -91,7 +91,8 @@ static mb_status refuse_foreign_siblings(arena *a, const char *path, diag *d)
         const bool ours = legacy_source_open(a, sibling, file, &source, NULL) == MB_OK && source.ours;
         file_lines_close(source.lines);
         if (ours) continue;
-        diag_error(d, (diag_place){sibling, 0}, "plumbline did not write this file, and never replaces FreeDyn's results");
+        diag_error(d, (diag_place){sibling, 0},
+                   "plumbline did not write this file, and never replaces FreeDyn's results");
         diag_remedy(d, "write under another name or into another folder");
         return MB_BAD_INPUT;
     }
@@ -207,7 +208,8 @@ mb_status result_writer_finish(result_writer *writer, bool complete, diag *d)
 void result_writer_free(result_writer *writer)
 {
     if (!writer) return;
-    for (legacy_file file = 0; file < LEGACY_FILES; file++) file_output_abandon(&writer->outputs[file]);
+    for (legacy_file file = 0; file < LEGACY_FILES; file++)
+        file_output_abandon(&writer->outputs[file]);
     arena_free(&writer->arena);
     free(writer);
 }
