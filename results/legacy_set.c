@@ -198,7 +198,7 @@ static void lay_out(legacy_set *set, const intake *in, legacy_file file)
             leave_out(member);
             return;
         }
-        for (size_t b = 0; b < layout->body_count; b++)
+        for (size_t b = 0; layout->bodies && b < layout->body_count; b++)
             layout->width[part] += (file == LEGACY_SRF ? 7 : 6) + layout->bodies[b].modes;
     } else {
         const char **names = ARENA_NEW(a, const char *, member->count);

@@ -27,7 +27,7 @@ static const char *find_sources(arena *a, legacy_printer *p)
         const size_t index = by_name ? lookup_find_name(&names, name) : p->links[i].item;
         if (index >= (p->file == LEGACY_MRF ? outputs.count : available)) return name;
         if (has_points && !p->frames->width[FRAME_POSITION]) return name;
-        p->sources[i] = p->file == LEGACY_MRF ? outputs.items[index] : (frame_output){name, part, index};
+        p->sources[i] = outputs.items ? outputs.items[index] : (frame_output){name, part, index};
     }
     return NULL;
 }

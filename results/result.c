@@ -86,7 +86,7 @@ void result_qualify(const result_file *result, finding_list *list, finding *of)
         of->remedy = worst->remedy;
         of->cause = worst->cause;
     }
-    for (size_t i = 0; i < result->flaws.count; i++)
+    for (size_t i = 0; result->flaws.items && i < result->flaws.count; i++)
         if (!takes_over || &result->flaws.items[i] != worst)
             finding_detail(list, of, "%s", result->flaws.items[i].message);
     for (size_t i = 0; i < result->remarks.count; i++)

@@ -1,0 +1,260 @@
+/* compare/compare.c: the figures of a comparison, and the rules that keep them from passing on too little evidence. */
+#include "compare/compare.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "compare/pairing.h"
+#include "results/cursor.h"
+
+/* FreeDyn's last frame may lie beyond the other side's. It may go uncompared if this share of the span does not. */
+#define LEAST_COVERAGE 0.9
+
+typedef struct {
+    const result_pairing *pairing;
+    comparison *out; /* NULL for the pass over a thinned track */
+    compare_peak kinds[COMPARE_KINDS];
+} tally;
+
+const char *compare_kind_name(compare_kind kind)
+{
+    static const char *const names[COMPARE_KINDS] = {
+        "positions",     "orientations",          "velocities", "angular velocities", "measures",
+        "accelerations", "angular accelerations", "loads",      "reactions",          "other columns"};
+    return names[kind];
+}
+
+static double limit_of(const compare_options *options, compare_kind kind)
+{
+    return options->limits[kind] != 0 ? options->limits[kind] : options->limit;
+}
+
+static void take_time(void *context, const frame *const rows[SIDES])
+{
+    tally *sums = context;
+    const result_pairing *p = sums->pairing;
+    const double t = rows[!pairing_followed_side(p)]->t;
+    compare_peak leader = {0};
+    double worst = 0;
+    for (size_t k = 0; k < p->quantities.count; k++) {
+        const quantity *q = &p->quantities.items[k];
+        if (q->scale == 0) continue;
+        const double distance = quantity_distance(q, quantity_read(q, rows[0], 0), quantity_read(q, rows[1], 1));
+        const compare_peak here = {q->name, q->kind, quantity_scaled(q, distance), 0, limit_of(p->options, q->kind),
+                                   t,       distance, q->scale};
+        compare_peak *peak = &sums->kinds[q->kind];
+        if (!peak->channel || (!isnan(peak->value) && !(here.value <= peak->value))) *peak = here;
+        if (!(here.value <= here.limit) && (!leader.channel || here.value / here.limit > leader.value / leader.limit))
+            leader = here;
+        worst = number_worst(worst, here.value);
+    }
+    if (!sums->out) return;
+    if (leader.channel && !sums->out->divergence.channel) sums->out->divergence = leader;
+    sums->out->largest = number_worst(sums->out->largest, worst);
+    if (isfinite(worst)) finding_series_add(sums->out->series, t, worst);
+    if (p->options->observe) p->options->observe(p->options->context, t, worst);
+}
+
+/* Leaving out every second frame makes the error of a cubic 16 times as large; a quarter of the change is safe. */
+static mb_status estimate_uncertainty(const result_pairing *p, comparison *out, diag *d)
+{
+    track *thinned = NULL;
+    tally sums = {.pairing = p};
+    pairing_progress progress;
+    mb_status status = track_thin(p->sides[pairing_followed_side(p)].frames, &thinned, d);
+    if (status == MB_OK) status = pairing_walk(p, thinned, take_time, &sums, &progress, d);
+    for (compare_kind kind = 0; status == MB_OK && kind < COMPARE_KINDS; kind++)
+        out->kinds[kind].uncertainty = fabs(sums.kinds[kind].value - out->kinds[kind].value) / 4;
+    track_free(thinned);
+    return status;
+}
+
+static void judge_figures(comparison *out)
+{
+    out->verdict = VERDICT_PASS;
+    for (compare_kind kind = 0; kind < COMPARE_KINDS; kind++) {
+        const compare_peak *peak = &out->kinds[kind];
+        if (!peak->channel) continue;
+        const verdict own = verdict_judge(peak->value, peak->uncertainty, peak->limit);
+        const bool larger = peak->value / peak->limit > out->worst.value / out->worst.limit;
+        if (!out->worst.channel || verdict_worst(own, out->verdict) != out->verdict || (own == out->verdict && larger))
+            out->worst = *peak;
+        out->verdict = verdict_worst(own, out->verdict);
+    }
+}
+
+static void remark(comparison *out, const char *sentence)
+{
+    const char **slot = ARENA_PUSH(&out->store.arena, out->remarks);
+    if (slot) *slot = sentence;
+}
+
+/* The gravest reason against the figures becomes the obstacle; a difference that already fails outranks any doubt. */
+static void object(comparison *out, verdict v, const char *sentence, const char *remedy, const char *cause)
+{
+    const bool first = !out->obstacle && v == out->verdict;
+    if (!first && verdict_worst(v, out->verdict) == out->verdict) {
+        remark(out, sentence);
+        return;
+    }
+    if (out->obstacle) remark(out, out->obstacle);
+    out->verdict = v;
+    out->obstacle = sentence;
+    out->remedy = remedy;
+    out->cause = cause;
+}
+
+/* A file's reader has tested all its numbers, those that its frames do not keep too, and knows the line. */
+static mb_status test_finite(const compare_side *side, comparison *out, diag *d)
+{
+    const char *sentence = NULL;
+    for (size_t i = 0; side->file && i < side->file->flaws.count; i++)
+        if (side->file->flaws.items[i].kind == FLAW_NOT_FINITE) sentence = side->file->flaws.items[i].message;
+    const frame_layout *layout = track_layout(side->frames);
+    frame row;
+    mb_status status = frame_allocate(&out->store.arena, layout, &row) ? MB_OK : diag_no_memory(d);
+    for (size_t i = 0; status == MB_OK && !sentence && i < track_count(side->frames); i++) {
+        frame_part part;
+        size_t index;
+        status = track_read(side->frames, i, &row, d);
+        if (frame_find_not_finite(layout, &row, &part, &index))
+            sentence = finding_text(&out->store, "In %s, %s is not a finite number at t = %.10g.", side->label,
+                                    frame_number_name(&out->store.arena, layout, part, index), row.t);
+    }
+    if (!sentence) return status;
+    out->largest = NAN;
+    object(out, VERDICT_FAIL, sentence, "Look for a law that divides by zero or leaves its domain at that time.",
+           "have results with NaN or infinity");
+    return status;
+}
+
+/* Without a model both must reach the later end, unless that is FreeDyn's last step going past a round end time. */
+static mb_status required_end(const result_pairing *p, double *end, diag *d)
+{
+    const double ends[SIDES] = {track_end_time(p->sides[0].frames), track_end_time(p->sides[1].frames)};
+    *end = p->options->until > 0 ? p->options->until : p->options->model ? p->options->model->settings.end_time : fmax(ends[0], ends[1]);
+    const compare_side *longer = &p->sides[ends[1] > ends[0]];
+    const double shorter = ends[ends[1] <= ends[0]];
+    if (p->options->until > 0 || p->options->model || !longer->file || longer->file->is_csv || track_count(longer->frames) < 2)
+        return MB_OK;
+    frame before = {0};
+    const mb_status status = track_read(longer->frames, track_count(longer->frames) - 2, &before, d);
+    const bool rounder = strlen(number_rounded(shorter, 9).text) < strlen(number_rounded(*end, 9).text);
+    if (rounder && before.t < (1 - CURSOR_SAME_TIME) * shorter) *end = shorter;
+    return status;
+}
+
+static void object_short(comparison *out, const compare_side *side, const char *sentence)
+{
+    if (side->file)
+        object(out, VERDICT_UNPROVEN, sentence, "Make these results again, over the whole time.", "have results that are too short");
+    else
+        object(out, VERDICT_ERROR, sentence, "See why the run stopped.", "have a run that stopped early");
+}
+
+static void test_coverage(const result_pairing *p, const pairing_progress *progress, double end, comparison *out)
+{
+    const double earliest = fmin(track_start_time(p->sides[0].frames), track_start_time(p->sides[1].frames));
+    const double start = p->options->model || p->options->from > 0 ? p->options->from : earliest;
+    const double slack = CURSOR_SAME_TIME * fmax(end - start, end);
+    bool is_short = false;
+    for (int s = 0; s < SIDES; s++) {
+        const compare_side *side = &p->sides[s];
+        const char *sentence = NULL;
+        if (track_count(side->frames) == 0)
+            sentence = finding_text(&out->store, "There is no frame in %s.", side->label);
+        else if (track_end_time(side->frames) < end - slack)
+            sentence = finding_text(&out->store, "Only %.9g of %.9g s are in %s.", track_end_time(side->frames), end, side->label);
+        else if (track_start_time(side->frames) > start + slack)
+            sentence = finding_text(&out->store, "The time before t = %.9g is missing from %s.", track_start_time(side->frames), side->label);
+        if (sentence) object_short(out, side, sentence);
+        is_short |= sentence != NULL;
+    }
+    if (is_short) return;
+    const compare_side *followed = &p->sides[pairing_followed_side(p)], *leading = &p->sides[!pairing_followed_side(p)];
+    const char *sentence = NULL;
+    if (progress->in_gap > 0)
+        sentence = finding_text(&out->store, "The output of %s begins late, so %zu frames of %s could not be compared.",
+                                followed->label, progress->in_gap, leading->label);
+    else if (progress->visited < 2)
+        sentence = "Only one time could be compared, which says nothing about the motion.";
+    else if (progress->beyond > 1 || (progress->beyond && progress->last_time - start < LEAST_COVERAGE * (end - start)))
+        sentence = finding_text(&out->store, "Only %.9g of %.9g s in %s could be compared: the rest is not in %s.",
+                                progress->last_time, track_end_time(leading->frames), leading->label, followed->label);
+    else if (progress->beyond)
+        remark(out, finding_text(&out->store, "The last frame of %s lies past the end time, and was not compared.", leading->label));
+    if (sentence)
+        object(out, VERDICT_UNPROVEN, sentence, "Make both results over the same time.", "have results that cover other times");
+}
+
+static void test_contents(const result_pairing *p, comparison *out)
+{
+    size_t resting = 0;
+    for (size_t k = 0; k < p->quantities.count; k++) resting += p->quantities.items[k].scale == 0;
+    out->quantities = p->quantities.count - resting;
+    if (resting) remark(out, "Rates were left out where nothing moves in either result.");
+    if (p->missing)
+        object(out, VERDICT_UNPROVEN, p->missing, "Compare results of the same model, with all their columns.",
+               "have results that lack a body or a column");
+    if (out->quantities == 0)
+        object(out, VERDICT_UNPROVEN,
+               finding_text(&out->store, "There is nothing to compare: %s and %s have no quantity in common.", out->reference.label, out->run.label),
+               "Write both results with positions or measures.", "have results with nothing to compare");
+    for (size_t i = 0; i < p->left_out.count; i++) remark(out, p->left_out.items[i]);
+}
+
+static mb_status run_comparison(const compare_options *options, comparison *out, diag *d)
+{
+    result_pairing pairing;
+    pairing_progress progress;
+    tally sums = {&pairing, out};
+    finding *holder = finding_add(&out->store, CHECK_MATCH, SUBJECT_FILE);
+    out->series = finding_add_series(&out->store, finding_add_plot(&out->store, holder, "", "", ""), "difference");
+    mb_status status = pairing_build(&out->store.arena, out->reference, out->run, options, &pairing, d);
+    if (status == MB_OK) status = pairing_scale(&pairing, d);
+    if (status != MB_OK) return status;
+    const compare_side *followed = &pairing.sides[pairing_followed_side(&pairing)];
+    status = pairing_walk(&pairing, followed->frames, take_time, &sums, &progress, d);
+    if (status != MB_OK) return status;
+    memcpy(out->kinds, sums.kinds, sizeof out->kinds);
+    out->times = progress.visited;
+    out->first_time = progress.first_time;
+    out->last_time = progress.last_time;
+    if (followed->file && progress.interpolated) status = estimate_uncertainty(&pairing, out, d);
+    judge_figures(out);
+    double end = 0;
+    for (int side = 0; status == MB_OK && side < SIDES; side++) status = test_finite(&pairing.sides[side], out, d);
+    if (status == MB_OK) status = required_end(&pairing, &end, d);
+    test_coverage(&pairing, &progress, end, out);
+    test_contents(&pairing, out);
+    return status == MB_OK && out->store.arena.failed ? diag_no_memory(d) : status;
+}
+
+mb_status compare_results(compare_side reference, compare_side run, const compare_options *options, comparison **out,
+                          diag *d)
+{
+    *out = NULL;
+    for (compare_kind kind = 0; kind < COMPARE_KINDS; kind++) {
+        if (limit_of(options, kind) > 0 && isfinite(limit_of(options, kind))) continue;
+        diag_error(d, DIAG_NOWHERE, "the limit of a comparison must be positive and finite, not %g", limit_of(options, kind));
+        return MB_BAD_INPUT;
+    }
+    comparison *compared = malloc(sizeof *compared);
+    if (!compared) return diag_no_memory(d);
+    *compared = (comparison){.reference = reference, .run = run};
+    compared->worst = (compare_peak){.value = NAN, .uncertainty = NAN, .limit = options->limit, .time = NAN};
+    const mb_status status = run_comparison(options, compared, d);
+    if (status == MB_OK)
+        *out = compared;
+    else
+        comparison_free(compared);
+    return status;
+}
+
+void comparison_free(comparison *compared)
+{
+    if (!compared) return;
+    finding_list_free(&compared->store);
+    free(compared);
+}
