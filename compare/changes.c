@@ -31,14 +31,16 @@ static void take_time(void *context, const frame *const rows[SIDES])
     for (size_t k = 0; k < s->pairing.quantities.count; k++) {
         change *c = &s->changes[k];
         c->of = &s->pairing.quantities.items[k];
-        for (int side = 0; side < SIDES; side++) c->last[side] = quantity_read(c->of, rows[side], side);
+        for (int side = 0; side < SIDES; side++)
+            c->last[side] = quantity_read(c->of, rows[side], side);
         if (s->times == 0) c->start = c->last[SIDE_REFERENCE];
         const double distance = quantity_distance(c->of, c->last[0], c->last[1]);
         if (isnan(c->peak) || distance <= c->peak) continue;
         c->peak = distance;
         c->peak_time = s->end;
         for (int i = 0; i < 3; i++)
-            if (fabs(c->last[0].of[i] - c->last[1].of[i]) > fabs(c->last[0].of[c->component] - c->last[1].of[c->component]))
+            if (fabs(c->last[0].of[i] - c->last[1].of[i]) >
+                fabs(c->last[0].of[c->component] - c->last[1].of[c->component]))
                 c->component = i;
     }
     s->times++;
@@ -63,7 +65,8 @@ static const change *find_runaway(const change_survey *s)
     for (size_t k = 0; k < s->pairing.quantities.count; k++) {
         const change *c = &s->changes[k];
         const double off = fabs(speed_change(c)), right = quantity_length(c->last[SIDE_RUN]);
-        if (c->of->unit != UNIT_SPEED || c->of->scale == 0 || !(off >= 0.8 * c->peak && right >= 0.5 * c->of->scale && off >= 1e-3 * right))
+        if (c->of->unit != UNIT_SPEED || c->of->scale == 0 ||
+            !(off >= 0.8 * c->peak && right >= 0.5 * c->of->scale && off >= 1e-3 * right))
             continue;
         const int rank = 2 * c->of->angular + (c->of->kind != COMPARE_MEASURE);
         if (best && (rank < best_rank || (rank == best_rank && off <= fabs(speed_change(best))))) continue;
@@ -100,9 +103,10 @@ static const char *word_runaway(const change_survey *s, const change *c)
 {
     const double before = quantity_length(c->last[SIDE_REFERENCE]), right = quantity_length(c->last[SIDE_RUN]);
     const int digits = fabs(before - right) < 1e-2 * right ? 5 : 4;
-    return finding_text(s->list, "%s ends at %s%.*g%s in %s and at %.*g when solved accurately: %s %% %s.", c->of->owner,
-                        c->of->angular ? "" : "a speed of ", digits, before, unit_of(c->of), s->request->before.label,
-                        digits, right, percent(fabs(before - right) / right).text, before < right ? "slower" : "faster");
+    return finding_text(s->list, "%s ends at %s%.*g%s in %s and at %.*g when solved accurately: %s %% %s.",
+                        c->of->owner, c->of->angular ? "" : "a speed of ", digits, before, unit_of(c->of),
+                        s->request->before.label, digits, right, percent(fabs(before - right) / right).text,
+                        before < right ? "slower" : "faster");
 }
 
 static const char *word_largest(const change_survey *s, const change *c)
@@ -138,7 +142,8 @@ static void add_row(const change_survey *s, finding_table *table, const change *
     const char *name = c->of->name + (text_starts_with(c->of->name, "the ") ? 4 : 0);
     if (is_speed) name = finding_text(s->list, "%s of %s", c->of->angular ? "angular speed" : "speed", c->of->owner);
     finding_cell(s->list, table, "%s%s%s", name, c->of->angular ? "," : "", unit_of(c->of));
-    for (int side = 0; side < SIDES; side++) finding_cell(s->list, table, "%s", word_value(s, c, side));
+    for (int side = 0; side < SIDES; side++)
+        finding_cell(s->list, table, "%s", word_value(s, c, side));
     finding_cell(s->list, table, "%.3g",
                  is_speed                  ? speed_change(c)
                  : c->of->terms.count == 1 ? c->last[0].of[0] - c->last[1].of[0]
@@ -149,10 +154,12 @@ static void add_row(const change_survey *s, finding_table *table, const change *
 
 static void add_table(const change_survey *s, finding *of)
 {
-    const char *const headings[] = {"Quantity", s->request->before.label, "Converged", "Difference",
-                                    "Largest difference in the run", "At t"};
-    finding_table *table = finding_add_table(s->list, of, finding_text(s->list, "What changes: values at t = %.6g", s->end), COUNT_OF(headings));
-    for (size_t i = 0; i < COUNT_OF(headings); i++) finding_cell(s->list, table, "%s", headings[i]);
+    const char *const headings[] = {"Quantity",   s->request->before.label,        "Converged",
+                                    "Difference", "Largest difference in the run", "At t"};
+    finding_table *table = finding_add_table(
+        s->list, of, finding_text(s->list, "What changes: values at t = %.6g", s->end), COUNT_OF(headings));
+    for (size_t i = 0; i < COUNT_OF(headings); i++)
+        finding_cell(s->list, table, "%s", headings[i]);
     for (int measures = 1; measures >= 0; measures--)
         for (size_t k = 0; k < s->pairing.quantities.count; k++)
             if ((s->changes[k].of->kind == COMPARE_MEASURE) == measures) add_row(s, table, &s->changes[k]);
@@ -200,7 +207,8 @@ static mb_status add_plots(const change_survey *s, const change *told, finding *
     result_pairing legacy = {0};
     mb_status status = MB_OK;
     if (s->request->legacy.frames && s->request->legacy.frames != s->request->before.frames)
-        status = pairing_build(s->pairing.arena, s->request->before, s->request->legacy, s->pairing.options, &legacy, d);
+        status =
+            pairing_build(s->pairing.arena, s->request->before, s->request->legacy, s->pairing.options, &legacy, d);
     size_t plots = told->of->kind != COMPARE_ORIENTATION;
     if (status == MB_OK && plots) status = add_plot(s, &legacy, told, of, d);
     for (size_t i = 0; status == MB_OK && i < COUNT_OF(kinds) && plots < MOST_PLOTS; i++) {
@@ -218,7 +226,8 @@ static mb_status tell(const change_survey *s, finding *of, changes_summary *out,
     if (!told) told = find_largest(s, COMPARE_HAS(COMPARE_MEASURE) | COMPARE_HAS(COMPARE_POSITION));
     if (!told || told->of->size < told->of->scale) told = runaway ? runaway : find_largest(s, COMPARE_MOTION);
     double largest = 0;
-    for (size_t k = 0; k < s->pairing.quantities.count; k++) largest = number_worst(largest, scaled_peak(&s->changes[k]));
+    for (size_t k = 0; k < s->pairing.quantities.count; k++)
+        largest = number_worst(largest, scaled_peak(&s->changes[k]));
     if (!told || isnan(largest)) return MB_OK;
     *out = (changes_summary){largest, runaway ? word_runaway(s, told) : word_largest(s, told)};
     if (!of) return MB_OK;
@@ -238,7 +247,8 @@ mb_status changes_report(const changes_request *request, finding_list *list, fin
     s.changes = ARENA_NEW(&scratch, change, s.pairing.quantities.count);
     if (status == MB_OK && !s.changes) status = diag_no_memory(d);
     if (status == MB_OK)
-        status = pairing_walk(&s.pairing, s.pairing.sides[pairing_followed_side(&s.pairing)].frames, take_time, &s, &progress, d);
+        status = pairing_walk(&s.pairing, s.pairing.sides[pairing_followed_side(&s.pairing)].frames, take_time, &s,
+                              &progress, d);
     if (status == MB_OK && s.times > 1) status = tell(&s, of, out, d);
     arena_free(&scratch);
     return status;

@@ -41,8 +41,8 @@ static void take_time(void *context, const frame *const rows[SIDES])
         const quantity *q = &p->quantities.items[k];
         if (q->scale == 0) continue;
         const double distance = quantity_distance(q, quantity_read(q, rows[0], 0), quantity_read(q, rows[1], 1));
-        const compare_peak here = {q->name, q->kind, quantity_scaled(q, distance), 0, limit_of(p->options, q->kind),
-                                   t,       distance, q->scale};
+        const compare_peak here = {q->name,  q->kind, quantity_scaled(q, distance), 0, limit_of(p->options, q->kind), t,
+                                   distance, q->scale};
         compare_peak *peak = &sums->kinds[q->kind];
         if (!peak->channel || (!isnan(peak->value) && !(here.value <= peak->value))) *peak = here;
         if (!(here.value <= here.limit) && (!leader.channel || here.value / here.limit > leader.value / leader.limit))
@@ -133,10 +133,13 @@ static mb_status test_finite(const compare_side *side, comparison *out, diag *d)
 static mb_status required_end(const result_pairing *p, double *end, diag *d)
 {
     const double ends[SIDES] = {track_end_time(p->sides[0].frames), track_end_time(p->sides[1].frames)};
-    *end = p->options->until > 0 ? p->options->until : p->options->model ? p->options->model->settings.end_time : fmax(ends[0], ends[1]);
+    *end = p->options->until > 0 ? p->options->until
+           : p->options->model   ? p->options->model->settings.end_time
+                                 : fmax(ends[0], ends[1]);
     const compare_side *longer = &p->sides[ends[1] > ends[0]];
     const double shorter = ends[ends[1] <= ends[0]];
-    if (p->options->until > 0 || p->options->model || !longer->file || longer->file->is_csv || track_count(longer->frames) < 2)
+    if (p->options->until > 0 || p->options->model || !longer->file || longer->file->is_csv ||
+        track_count(longer->frames) < 2)
         return MB_OK;
     frame before = {0};
     const mb_status status = track_read(longer->frames, track_count(longer->frames) - 2, &before, d);
@@ -148,7 +151,8 @@ static mb_status required_end(const result_pairing *p, double *end, diag *d)
 static void object_short(comparison *out, const compare_side *side, const char *sentence)
 {
     if (side->file)
-        object(out, VERDICT_UNPROVEN, sentence, "Make these results again, over the whole time.", "have results that are too short");
+        object(out, VERDICT_UNPROVEN, sentence, "Make these results again, over the whole time.",
+               "have results that are too short");
     else
         object(out, VERDICT_ERROR, sentence, "See why the run stopped.", "have a run that stopped early");
 }
@@ -165,9 +169,11 @@ static void test_coverage(const result_pairing *p, const pairing_progress *progr
         if (track_count(side->frames) == 0)
             sentence = finding_text(&out->store, "There is no frame in %s.", side->label);
         else if (track_end_time(side->frames) < end - slack)
-            sentence = finding_text(&out->store, "Only %.9g of %.9g s are in %s.", track_end_time(side->frames), end, side->label);
+            sentence = finding_text(&out->store, "Only %.9g of %.9g s are in %s.", track_end_time(side->frames), end,
+                                    side->label);
         else if (track_start_time(side->frames) > start + slack)
-            sentence = finding_text(&out->store, "The time before t = %.9g is missing from %s.", track_start_time(side->frames), side->label);
+            sentence = finding_text(&out->store, "The time before t = %.9g is missing from %s.",
+                                    track_start_time(side->frames), side->label);
         if (sentence) object_short(out, side, sentence);
         is_short |= sentence != NULL;
     }
@@ -183,15 +189,18 @@ static void test_coverage(const result_pairing *p, const pairing_progress *progr
         sentence = finding_text(&out->store, "Only %.9g of %.9g s in %s could be compared: the rest is not in %s.",
                                 progress->last_time, track_end_time(leading->frames), leading->label, followed->label);
     else if (progress->beyond)
-        remark(out, finding_text(&out->store, "The last frame of %s lies past the end time, and was not compared.", leading->label));
+        remark(out, finding_text(&out->store, "The last frame of %s lies past the end time, and was not compared.",
+                                 leading->label));
     if (sentence)
-        object(out, VERDICT_UNPROVEN, sentence, "Make both results over the same time.", "have results that cover other times");
+        object(out, VERDICT_UNPROVEN, sentence, "Make both results over the same time.",
+               "have results that cover other times");
 }
 
 static void test_contents(const result_pairing *p, comparison *out)
 {
     size_t resting = 0;
-    for (size_t k = 0; k < p->quantities.count; k++) resting += p->quantities.items[k].scale == 0;
+    for (size_t k = 0; k < p->quantities.count; k++)
+        resting += p->quantities.items[k].scale == 0;
     out->quantities = p->quantities.count - resting;
     if (resting) remark(out, "Rates were left out where nothing moves in either result.");
     if (p->missing)
@@ -199,9 +208,11 @@ static void test_contents(const result_pairing *p, comparison *out)
                "have results that lack a body or a column");
     if (out->quantities == 0)
         object(out, VERDICT_UNPROVEN,
-               finding_text(&out->store, "There is nothing to compare: %s and %s have no quantity in common.", out->reference.label, out->run.label),
+               finding_text(&out->store, "There is nothing to compare: %s and %s have no quantity in common.",
+                            out->reference.label, out->run.label),
                "Write both results with positions or measures.", "have results with nothing to compare");
-    for (size_t i = 0; i < p->left_out.count; i++) remark(out, p->left_out.items[i]);
+    for (size_t i = 0; i < p->left_out.count; i++)
+        remark(out, p->left_out.items[i]);
 }
 
 static mb_status run_comparison(const compare_options *options, comparison *out, diag *d)
@@ -224,7 +235,8 @@ static mb_status run_comparison(const compare_options *options, comparison *out,
     if (followed->file && progress.interpolated) status = estimate_uncertainty(&pairing, out, d);
     judge_figures(out);
     double end = 0;
-    for (int side = 0; status == MB_OK && side < SIDES; side++) status = test_finite(&pairing.sides[side], out, d);
+    for (int side = 0; status == MB_OK && side < SIDES; side++)
+        status = test_finite(&pairing.sides[side], out, d);
     if (status == MB_OK) status = required_end(&pairing, &end, d);
     test_coverage(&pairing, &progress, end, out);
     test_contents(&pairing, out);
@@ -237,7 +249,8 @@ mb_status compare_results(compare_side reference, compare_side run, const compar
     *out = NULL;
     for (compare_kind kind = 0; kind < COMPARE_KINDS; kind++) {
         if (limit_of(options, kind) > 0 && isfinite(limit_of(options, kind))) continue;
-        diag_error(d, DIAG_NOWHERE, "the limit of a comparison must be positive and finite, not %g", limit_of(options, kind));
+        diag_error(d, DIAG_NOWHERE, "the limit of a comparison must be positive and finite, not %g",
+                   limit_of(options, kind));
         return MB_BAD_INPUT;
     }
     comparison *compared = malloc(sizeof *compared);

@@ -67,7 +67,8 @@ static size_t *pair_names(result_pairing *p, const name_list lists[SIDES], const
     bool *taken = ARENA_NEW(p->arena, bool, lists[1].count);
     if (!partners || !taken) return NULL;
     lookup index = {0};
-    for (size_t i = 0; i < lists[1].count; i++) lookup_add_name(&index, p->arena, lists[1].names[i], i);
+    for (size_t i = 0; i < lists[1].count; i++)
+        lookup_add_name(&index, p->arena, lists[1].names[i], i);
     for (size_t i = 0; i < lists[0].count; i++) {
         partners[i] = lookup_find_name(&index, lists[0].names[i]);
         found += partners[i] != LOOKUP_NONE;
@@ -113,7 +114,8 @@ static void add_term(result_pairing *p, size_t to, quantity_term term)
 
 static void add_terms(result_pairing *p, size_t to, frame_part part, size_t reference, size_t run, size_t count)
 {
-    for (size_t k = 0; k < count; k++) add_term(p, to, (quantity_term){{part, part}, {reference + k, run + k}, (int)k});
+    for (size_t k = 0; k < count; k++)
+        add_term(p, to, (quantity_term){{part, part}, {reference + k, run + k}, (int)k});
 }
 
 static void pair_body(result_pairing *p, frame_part part, size_t b, const frame_body *other)
@@ -130,8 +132,12 @@ static void pair_body(result_pairing *p, frame_part part, size_t b, const frame_
     const size_t here = is_pose ? body->q : body->v, there = is_pose ? other->q : other->v, rigid = is_pose ? 7 : 6;
     for (size_t half = 0; half < 2; half++) {
         if (!wanted(p, kinds[part][half])) continue;
-        const quantity q = {kinds[part][half], arena_format(p->arena, "the %s of %s", words[part][half], owner), owner,
-                            .unit = (quantity_unit)part, .angular = half, .body = b};
+        const quantity q = {kinds[part][half],
+                            arena_format(p->arena, "the %s of %s", words[part][half], owner),
+                            owner,
+                            .unit = (quantity_unit)part,
+                            .angular = half,
+                            .body = b};
         add_terms(p, add_quantity(p, NULL, q), part, here + 3 * half, there + 3 * half, half ? rigid - 3 : 3);
     }
     if (body->modes != other->modes) {
@@ -140,8 +146,9 @@ static void pair_body(result_pairing *p, frame_part part, size_t b, const frame_
     }
     const char *group = body->modes ? arena_format(p->arena, "modal %s of %s", words[part][2], owner) : NULL;
     for (size_t k = 0; group && wanted(p, kinds[part][0]) && k < body->modes; k++) {
-        const quantity q = {kinds[part][0], arena_format(p->arena, "the %s, mode %zu", group, k + 1), owner,
-                            .unit = UNIT_UNKNOWN, .group = group, .body = b};
+        const quantity q = {kinds[part][0], arena_format(p->arena, "the %s, mode %zu", group, k + 1),
+                            owner,          .unit = UNIT_UNKNOWN,
+                            .group = group, .body = b};
         add_terms(p, add_quantity(p, NULL, q), part, here + rigid + k, there + rigid + k, 1);
     }
 }
@@ -160,13 +167,15 @@ static void pair_bodies(result_pairing *p)
         const frame_layout *layout = layout_of(p, side);
         const char **names = ARENA_NEW(p->arena, const char *, layout->body_count);
         if (!names) return;
-        for (size_t b = 0; b < layout->body_count; b++) names[b] = layout->bodies[b].name;
+        for (size_t b = 0; b < layout->body_count; b++)
+            names[b] = layout->bodies[b].name;
         lists[side] = (name_list){names, layout->body_count};
     }
     const bool paired = has_states(layout_of(p, 0)) && has_states(layout_of(p, 1));
     const size_t *partners = paired ? pair_names(p, lists, "body") : NULL;
     for (frame_part part = 0; part < FRAME_MULTIPLIER; part++) {
-        if (!(wanted(p, kinds[part]) || wanted(p, kinds[part] + 1)) || !both_have_part(p, part, plurals[part])) continue;
+        if (!(wanted(p, kinds[part]) || wanted(p, kinds[part] + 1)) || !both_have_part(p, part, plurals[part]))
+            continue;
         for (size_t b = 0; partners && b < lists[0].count; b++)
             if (partners[b] != LOOKUP_NONE) pair_body(p, part, b, &layout_of(p, SIDE_RUN)->bodies[partners[b]]);
     }
@@ -188,19 +197,26 @@ static void pair_outputs(result_pairing *p)
         outputs[side] = frame_find_outputs(p->arena, layout_of(p, side));
         const char **names = ARENA_NEW(p->arena, const char *, outputs[side].count);
         if (!names) return;
-        for (size_t i = 0; i < outputs[side].count; i++) names[i] = outputs[side].items[i].name;
+        for (size_t i = 0; i < outputs[side].count; i++)
+            names[i] = outputs[side].items[i].name;
         lists[side] = (name_list){names, outputs[side].count};
     }
-    const size_t *partners = both_have(p, lists[0].count, lists[1].count, "measures") ? pair_names(p, lists, "measure") : NULL;
+    const size_t *partners =
+        both_have(p, lists[0].count, lists[1].count, "measures") ? pair_names(p, lists, "measure") : NULL;
     for (size_t i = 0; partners && i < lists[0].count; i++) {
         if (partners[i] == LOOKUP_NONE) continue;
         const frame_output *here = &outputs[0].items[i], *there = &outputs[1].items[partners[i]];
         const char *owner = is_anonymous(p, SIDE_REFERENCE) ? there->name : here->name;
         const outline_unit unit = outline_unit_of(&p->outline, owner);
         const bool says_measure = text_starts_with(owner, "measure ");
-        const quantity q = {COMPARE_MEASURE, arena_format(p->arena, "%s%s", says_measure ? "" : "the measure ", owner), owner,
-                            .unit = !unit.measure ? UNIT_UNKNOWN : unit.is_rate ? UNIT_SPEED : UNIT_LENGTH,
-                            .angular = unit.angular, .body = body_of(unit.measure)};
+        const quantity q = {COMPARE_MEASURE,
+                            arena_format(p->arena, "%s%s", says_measure ? "" : "the measure ", owner),
+                            owner,
+                            .unit = !unit.measure  ? UNIT_UNKNOWN
+                                    : unit.is_rate ? UNIT_SPEED
+                                                   : UNIT_LENGTH,
+                            .angular = unit.angular,
+                            .body = body_of(unit.measure)};
         add_term(p, add_quantity(p, NULL, q), (quantity_term){{here->part, there->part}, {here->index, there->index}});
     }
 }
@@ -239,14 +255,18 @@ static void pair_wrench(result_pairing *p, lookup *known, frame_part part, size_
     for (size_t end = 0; end < 2 && (element || !summed); end++) {
         const int32_t body = !element ? 0 : end ? mb_element_ends(element)->body2 : mb_element_ends(element)->body1;
         if (body == MB_GROUND) continue;
-        const char *on = element ? p->outline.model->bodies.items[body].name : end ? "its second body" : "its first body";
+        const char *on = element ? p->outline.model->bodies.items[body].name
+                         : end   ? "its second body"
+                                 : "its first body";
         for (size_t half = 0; half < (has_moment ? 2 : 1); half++) {
             const char *name = arena_format(p->arena, "the %s%s of %s on %s", part == FRAME_LOAD ? "" : "reaction ",
                                             half ? "moment" : "force", summed ? "all joints" : owner, on);
-            const quantity q = {part == FRAME_LOAD ? COMPARE_LOAD : COMPARE_REACTION, name, owner, .unit = UNIT_FORCE,
-                                .angular = half, .body = element ? (size_t)body : LOOKUP_NONE};
+            const quantity q = {
+                part == FRAME_LOAD ? COMPARE_LOAD : COMPARE_REACTION, name, owner, .unit = UNIT_FORCE, .angular = half,
+                .body = element ? (size_t)body : LOOKUP_NONE};
             const size_t at = 6 * end + 3 * half;
-            add_terms(p, add_quantity(p, known, q), part, FRAME_WRENCH_PAIR * item + at, FRAME_WRENCH_PAIR * partner + at, 3);
+            add_terms(p, add_quantity(p, known, q), part, FRAME_WRENCH_PAIR * item + at,
+                      FRAME_WRENCH_PAIR * partner + at, 3);
         }
     }
 }
@@ -265,9 +285,10 @@ static void pair_multipliers(result_pairing *p)
 {
     if (!both_have_part(p, FRAME_MULTIPLIER, "multipliers")) return;
     if (p->options->redundant_rows || is_anonymous(p, SIDE_REFERENCE) != is_anonymous(p, SIDE_RUN)) {
-        leave_out(p, p->options->redundant_rows
-                         ? "The multipliers were not compared: with redundant constraints their split is not determined."
-                         : "The multipliers were not compared: only the model tells their order and their signs.");
+        leave_out(p,
+                  p->options->redundant_rows
+                      ? "The multipliers were not compared: with redundant constraints their split is not determined."
+                      : "The multipliers were not compared: only the model tells their order and their signs.");
         return;
     }
     const frame_layout *layout = layout_of(p, SIDE_REFERENCE);
@@ -281,11 +302,14 @@ static void pair_multipliers(result_pairing *p)
         const char *name = is_anonymous(p, SIDE_REFERENCE)
                                ? arena_format(p->arena, "the multiplier of %s", row)
                                : arena_format(p->arena, "the %s in %s", angular ? "moment" : "force", owner);
-        const quantity q = {COMPARE_REACTION, name, owner, .unit = UNIT_FORCE, .angular = angular, .body = body_of(element)};
+        const quantity q = {COMPARE_REACTION,        name, owner, .unit = UNIT_FORCE, .angular = angular,
+                            .body = body_of(element)};
         size_t to = add_quantity(p, &known, q);
         if (to != LOOKUP_NONE && p->quantities.items[to].terms.count == 3) to = add_quantity(p, NULL, q);
         if (to == LOOKUP_NONE) return;
-        add_term(p, to, (quantity_term){{FRAME_MULTIPLIER, FRAME_MULTIPLIER}, {i, partners[i]}, (int)p->quantities.items[to].terms.count});
+        add_term(p, to,
+                 (quantity_term){
+                     {FRAME_MULTIPLIER, FRAME_MULTIPLIER}, {i, partners[i]}, (int)p->quantities.items[to].terms.count});
     }
 }
 
@@ -301,23 +325,30 @@ static const char *channel_stem(arena *a, const char *name, int *component)
 
 static bool is_listed(const char *stem, const char *const *list)
 {
-    while (*list && !text_equal(stem, *list)) list++;
+    while (*list && !text_equal(stem, *list))
+        list++;
     return *list;
 }
 
-static void pair_channel(result_pairing *p, lookup *known, const lookup *bodies, const char *name, size_t here, size_t there)
+static void pair_channel(result_pairing *p, lookup *known, const lookup *bodies, const char *name, size_t here,
+                         size_t there)
 {
-    static const char *const states[] = {"R",      "theta0", "theta1",     "theta2",        "theta3",     "Rdot",
-                                         "Rddot",  "omega_body", "omegadot_body", "theta_norm", NULL};
+    static const char *const states[] = {"R",     "theta0",     "theta1",        "theta2",     "theta3", "Rdot",
+                                         "Rddot", "omega_body", "omegadot_body", "theta_norm", NULL};
     int component;
     const char *stem = channel_stem(p->arena, name, &component), *dot = strrchr(name, '.');
     if (!stem) return;
     const size_t prefix = dot ? (size_t)(dot - name) + 1 : 0;
     const size_t body = dot ? lookup_find(bodies, name, prefix - 1) : LOOKUP_NONE;
-    if (text_equal(stem, "lambda") || (body != LOOKUP_NONE && (is_listed(stem, states) || text_starts_with(stem, "eta"))))
+    if (text_equal(stem, "lambda") ||
+        (body != LOOKUP_NONE && (is_listed(stem, states) || text_starts_with(stem, "eta"))))
         return;
-    quantity q = {COMPARE_CHANNEL, arena_format(p->arena, "the column %.*s%s", (int)prefix, name, stem), name,
-                  .unit = UNIT_UNKNOWN, .group = stem, .body = body};
+    quantity q = {COMPARE_CHANNEL,
+                  arena_format(p->arena, "the column %.*s%s", (int)prefix, name, stem),
+                  name,
+                  .unit = UNIT_UNKNOWN,
+                  .group = stem,
+                  .body = body};
     if (body != LOOKUP_NONE && text_starts_with(stem, "omega")) {
         q.unit = text_equal(stem, "omega") ? UNIT_SPEED : UNIT_ACCELERATION;
         q.angular = true;
@@ -344,10 +375,12 @@ static void pair_channels(result_pairing *p)
             const char *name = layouts[side]->names[FRAME_CHANNEL][i], *dot = strrchr(name, '.');
             const size_t partner = lookup_find_name(&columns[!side], name);
             const bool of_body = dot && lookup_find(&bodies, name, (size_t)(dot - name)) != LOOKUP_NONE;
-            const bool is_output = side == SIDE_REFERENCE && next_output < outputs.count && outputs.items[next_output].index == i;
+            const bool is_output =
+                side == SIDE_REFERENCE && next_output < outputs.count && outputs.items[next_output].index == i;
             next_output += is_output;
             if (partner == LOOKUP_NONE && !of_body && p->sides[side].file) note_missing(p, !side, "column", name);
-            if (partner != LOOKUP_NONE && side == SIDE_REFERENCE && !is_output) pair_channel(p, &known, &bodies, name, i, partner);
+            if (partner != LOOKUP_NONE && side == SIDE_REFERENCE && !is_output)
+                pair_channel(p, &known, &bodies, name, i, partner);
         }
 }
 

@@ -21,24 +21,27 @@ static const char *word_figures(const comparison *c, finding_list *list)
     const compare_peak *worst = &c->worst, *first = c->divergence.channel ? &c->divergence : worst;
     const verdict own = verdict_judge(worst->value, worst->uncertainty, worst->limit);
     if (own == VERDICT_PASS && worst->value == 0)
-        return finding_text(list, "The %s in %s and %s are identical at all %zu times up to t = %.6g.", list_kinds(c, list),
-                            c->run.label, c->reference.label, c->times, c->last_time);
+        return finding_text(list, "The %s in %s and %s are identical at all %zu times up to t = %.6g.",
+                            list_kinds(c, list), c->run.label, c->reference.label, c->times, c->last_time);
     if (own == VERDICT_PASS)
-        return finding_text(list,
-                            "The %s in %s agree with %s at all %zu times up to t = %.6g. Nearest to its limit of %.2g is %s, "
-                            "which differs by %.2g of its scale.",
-                            list_kinds(c, list), c->run.label, c->reference.label, c->times, c->last_time, worst->limit,
-                            worst->channel, worst->value);
+        return finding_text(
+            list,
+            "The %s in %s agree with %s at all %zu times up to t = %.6g. Nearest to its limit of %.2g is %s, "
+            "which differs by %.2g of its scale.",
+            list_kinds(c, list), c->run.label, c->reference.label, c->times, c->last_time, worst->limit, worst->channel,
+            worst->value);
     if (own == VERDICT_UNPROVEN)
-        return finding_text(list,
-                            "The frames of %s and %s lie at different times, and too far apart to tell whether they agree: "
-                            "%s differs by %.2g of its scale, give or take %.2g, and the limit is %.2g.",
-                            c->run.label, c->reference.label, worst->channel, worst->value, worst->uncertainty, worst->limit);
-    return finding_text(list,
-                        "From t = %.6g on, %s and %s differ, first in %s. The worst is %s at t = %.6g: it is off by %.3g%s, "
-                        "which is %.2g of its scale, against a limit of %.2g.",
-                        first->time, c->run.label, c->reference.label, first->channel, worst->channel, worst->time,
-                        worst->difference, worst->kind == COMPARE_ORIENTATION ? " rad" : "", worst->value, worst->limit);
+        return finding_text(
+            list,
+            "The frames of %s and %s lie at different times, and too far apart to tell whether they agree: "
+            "%s differs by %.2g of its scale, give or take %.2g, and the limit is %.2g.",
+            c->run.label, c->reference.label, worst->channel, worst->value, worst->uncertainty, worst->limit);
+    return finding_text(
+        list,
+        "From t = %.6g on, %s and %s differ, first in %s. The worst is %s at t = %.6g: it is off by %.3g%s, "
+        "which is %.2g of its scale, against a limit of %.2g.",
+        first->time, c->run.label, c->reference.label, first->channel, worst->channel, worst->time, worst->difference,
+        worst->kind == COMPARE_ORIENTATION ? " rad" : "", worst->value, worst->limit);
 }
 
 static void advise(const comparison *c, finding *f)
@@ -61,9 +64,11 @@ static void advise(const comparison *c, finding *f)
 
 static void add_table(const comparison *c, finding_list *list, finding *f)
 {
-    static const char *const headings[] = {"Quantities", "Largest scaled difference", "Limit", "In", "At t", "Difference", "Scale"};
+    static const char *const headings[] = {
+        "Quantities", "Largest scaled difference", "Limit", "In", "At t", "Difference", "Scale"};
     finding_table *table = finding_add_table(list, f, "Differences by kind of quantity", COUNT_OF(headings));
-    for (size_t i = 0; i < COUNT_OF(headings); i++) finding_cell(list, table, "%s", headings[i]);
+    for (size_t i = 0; i < COUNT_OF(headings); i++)
+        finding_cell(list, table, "%s", headings[i]);
     for (compare_kind kind = 0; kind < COMPARE_KINDS; kind++) {
         const compare_peak *peak = &c->kinds[kind];
         if (!peak->channel) continue;
@@ -93,7 +98,8 @@ static void refuse_our_own(const result_file *reference, finding_list *list, fin
     if (f->verdict == VERDICT_ERROR) return;
     finding_detail(list, f, "%s", f->message);
     f->verdict = VERDICT_UNPROVEN;
-    f->message = finding_text(list, "%s was written by plumbline, not by FreeDyn, so it cannot show what FreeDyn gives.", reference->path);
+    f->message = finding_text(
+        list, "%s was written by plumbline, not by FreeDyn, so it cannot show what FreeDyn gives.", reference->path);
     f->remedy = "Move these files away, and put FreeDyn's own results beside the model.";
     f->cause = "have results that FreeDyn did not write";
 }
@@ -130,10 +136,12 @@ finding *compare_report(const comparison *c, check_id check, finding_subject sub
         f->message = word_figures(c, list);
         if (c->verdict != VERDICT_PASS) advise(c, f);
     }
-    for (size_t i = 0; i < c->remarks.count; i++) finding_detail(list, f, "%s", c->remarks.items[i]);
+    for (size_t i = 0; i < c->remarks.count; i++)
+        finding_detail(list, f, "%s", c->remarks.items[i]);
     if (c->run.file) result_qualify(c->run.file, list, f);
     if (c->reference.file) result_qualify(c->reference.file, list, f);
-    if (subject == SUBJECT_LEGACY && c->reference.file && c->reference.file->ours) refuse_our_own(c->reference.file, list, f);
+    if (subject == SUBJECT_LEGACY && c->reference.file && c->reference.file->ours)
+        refuse_our_own(c->reference.file, list, f);
     drop_repeats(f);
     return f;
 }

@@ -128,7 +128,8 @@ static void scale_unknown_units(result_pairing *p, const extent *extents)
             const double magnitude = fmax(q->size, fmax(fabs(extents[k].low), fabs(extents[k].high)));
             in_group[group] = fmax(in_group[group], q->size);
             if (isfinite(magnitude)) in_kind[q->kind] = fmax(in_kind[q->kind], magnitude);
-            q->scale = fmax(fmax(q->size, 1e-300), fmax(SHARE_OF_LARGEST * in_group[group], SHARE_OF_ANY * in_kind[q->kind]));
+            q->scale =
+                fmax(fmax(q->size, 1e-300), fmax(SHARE_OF_LARGEST * in_group[group], SHARE_OF_ANY * in_kind[q->kind]));
         }
 }
 
@@ -137,7 +138,8 @@ mb_status pairing_scale(result_pairing *p, diag *d)
     extent *extents = ARENA_NEW(p->arena, extent, p->quantities.count);
     model_islands islands[SIDES];
     mb_status status = extents ? measure_sizes(p, extents, d) : diag_no_memory(d);
-    for (int side = 0; status == MB_OK && side < SIDES; side++) status = measure_islands(p, side, &islands[side], d);
+    for (int side = 0; status == MB_OK && side < SIDES; side++)
+        status = measure_islands(p, side, &islands[side], d);
     if (status != MB_OK) return status;
     island_floor *floors = ARENA_NEW(p->arena, island_floor, islands[0].count + 1);
     if (!floors) return diag_no_memory(d);

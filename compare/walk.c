@@ -60,7 +60,8 @@ static mb_status find_gap(const compare_side *side, double *end, diag *d)
     *end = -INFINITY;
     mb_status status = MB_OK;
     if (!side->file || track_count(side->frames) < COUNT_OF(rows)) return status;
-    for (size_t i = 0; status == MB_OK && i < COUNT_OF(rows); i++) status = track_read(side->frames, i, &rows[i], d);
+    for (size_t i = 0; status == MB_OK && i < COUNT_OF(rows); i++)
+        status = track_read(side->frames, i, &rows[i], d);
     if (rows[2].t > rows[1].t && rows[1].t - rows[0].t > OUTPUT_GAP * (rows[2].t - rows[1].t)) *end = rows[1].t;
     return status;
 }
