@@ -194,7 +194,10 @@ static expr parse_call(parser *p, const char *start, const char *name)
     const bool is_step = !curve && text_equal(name, "step");
     size_t least = is_step ? 5 : 1, most = least;
     if (!curve && !is_step && !expr_function_arity(name, &least, &most)) fail_unknown_function(p, start, name);
+    int *open_tables = curve || is_step ? p->scope->open_tables : NULL;
+    if (open_tables) ++*open_tables;
     const argument_list arguments = parse_arguments(p, is_step);
+    if (open_tables) --*open_tables;
     const expr *a = arguments.values.items;
     const size_t count = arguments.values.count;
     if (count < least || count > most)

@@ -11,6 +11,7 @@ typedef struct {
     const char *(*closest)(void *context, const char *name);   /* likewise: for "did you mean" */
     expr (*tabulated)(expr result);                            /* may be NULL; wraps each spline and step */
     const char *allowed; /* completes "it may use ...": "t, parameters and inputs" */
+    int *open_tables;    /* may be NULL; counts the splines and steps around the name that `value` is asked for */
 } expr_scope;
 
 /* Of parentheses, calls, signs and exponents within each other. Sums and products may be of any length. */

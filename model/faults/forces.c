@@ -2,10 +2,12 @@
 #include "model/expr/parse.h"
 #include "model/faults/lever.h"
 
-/* The bodies of the measures that a law names. Its text counts, not its graph: a factor of 0 does not remove one. */
+/* The bodies of the measures that a law names outside its splines and steps. Its text counts, not its graph: a factor
+ * of 0 does not remove one. */
 typedef struct {
     mb_scene *scene;
     arena arena;
+    int open_tables;
     lookup measured, seen_moving;
     ARENA_LIST(int32_t) moving; /* those of its rates, each once */
 } law_survey;
@@ -25,7 +27,7 @@ static bool note_name(void *context, const char *name, expr *out)
     law_survey *survey = context;
     const mb_model *model = survey->scene->model;
     const int32_t index = mb_model_find_element(model, MB_MEASURES, name);
-    if (index != MB_NONE) {
+    if (index != MB_NONE && survey->open_tables == 0) {
         const mb_point_pair *ends = mb_element_ends(&model->elements.items[index]);
         note_body(survey, ends->body1, survey->scene->measures[index].is_rate);
         note_body(survey, ends->body2, survey->scene->measures[index].is_rate);
@@ -73,7 +75,8 @@ void mb_faults_of_force(mb_scene *scene, mb_point_pair ends, mb_law law, mb_trip
     if (!scene->legacy || scene->status != MB_OK) return;
     mb_faults_of_law(scene, law, load);
     law_survey survey = {.scene = scene};
-    const expr_scope scope = {.context = &survey, .value = note_name, .curve = find_curve};
+    const expr_scope scope = {
+        .context = &survey, .value = note_name, .curve = find_curve, .open_tables = &survey.open_tables};
     expr ignored;
     const mb_status status = expr_parse(scene->graph, law.text, &scope, law.where, &ignored, NULL);
     if (ends.body2 == MB_GROUND) {

@@ -12,6 +12,11 @@ mb_quadruple mb_euler_parameters(mb_scene *scene, int32_t body, bool rates);
 mb_quadruple mb_lever_times(mb_scene *scene, mb_quadruple theta, mb_vec3 s, mb_triple force); /* D(theta, s)^T force */
 mb_vec3 mb_local_point(const mb_scene *scene, int32_t body, mb_vec3 at);                      /* s of a point */
 
+static inline bool mb_is_to_ground(const mb_measure_params *measure)
+{
+    return measure->ends.body2 == MB_GROUND && measure->frame == MB_GROUND;
+}
+
 static inline bool mb_is_between_bodies(const mb_measure_params *measure)
 {
     return measure->ends.body2 != MB_GROUND && measure->frame == measure->ends.body2;
@@ -21,4 +26,7 @@ static inline bool mb_is_between_bodies(const mb_measure_params *measure)
  * FreeDyn forgets the A. These are the true lever and the error s - A s, which is held. */
 mb_vector mb_true_lever(mb_scene *scene, const mb_measure_params *measure);
 mb_vector mb_lever_error(mb_scene *scene, const mb_measure_params *measure);
+
+/* B a + (dB/dt) v as FreeDyn has it, for a motion on this measure whose row gives B v = `rate`. */
+expr mb_motion_acceleration(mb_scene *scene, const mb_element *element, expr rate);
 #endif

@@ -80,17 +80,6 @@ static void misplace_entry(mb_scene *scene, const mb_measure_params *measure, ex
         MB_LOAD_MATRIX_ONLY | MB_LOAD_NO_CURVATURE;
 }
 
-/* For a displacement to the ground dB/dt has the entries y = D(dtheta/dt, s)^T c, and FreeDyn uses (y0, y1, y3, 0).
- * This is what that adds to the row's acceleration, so it spoils the start of a body that already turns. */
-static expr acceleration_error(mb_scene *scene, const mb_measure_params *measure)
-{
-    const mb_quadruple rates = mb_euler_parameters(scene, measure->ends.body1, true);
-    const mb_vec3 s = mb_local_point(scene, measure->ends.body1, measure->ends.point1);
-    const mb_quadruple y = mb_lever_times(scene, rates, s, mb_components(scene, mb_measure_axis(scene, measure)));
-    const expr misplaced = expr_mul(expr_sub(y.at[3], y.at[2]), rates.at[2]);
-    return expr_sub(misplaced, expr_mul(y.at[3], rates.at[3]));
-}
-
 void mb_faults_of_driver(mb_scene *scene, const mb_driver_params *driver, expr motion, expr multiplier,
                          mb_scene_row *row)
 {
@@ -99,7 +88,7 @@ void mb_faults_of_driver(mb_scene *scene, const mb_driver_params *driver, expr m
     const mb_measure_params *measure = element->params;
     const bool is_displacement = element->type == &mb_displacement_measure;
     const bool between_bodies = is_displacement && mb_is_between_bodies(measure);
-    const bool to_ground = is_displacement && measure->ends.body2 == MB_GROUND && measure->frame == MB_GROUND;
+    const bool to_ground = is_displacement && mb_is_to_ground(measure);
     const expr value = scene->measures[driver->measure].value;
 
     expr rate;
@@ -109,13 +98,11 @@ void mb_faults_of_driver(mb_scene *scene, const mb_driver_params *driver, expr m
         rate = rate_with_wrong_lever(scene, measure, mb_measure_axis(scene, measure));
     else
         rate = mb_rate(scene, value);
-    expr acceleration = mb_rate(scene, rate);
-    if (to_ground) acceleration = expr_add(acceleration, acceleration_error(scene, measure));
 
     const prescription target = prescribe(scene, driver, motion, between_bodies);
     row->gap = expr_sub(value, target.value);
     row->rate = expr_sub(rate, target.slope);
-    row->acceleration = expr_sub(acceleration, target.curvature);
+    row->acceleration = expr_sub(mb_motion_acceleration(scene, element, rate), target.curvature);
     if (between_bodies) add_stray_multipliers(scene, measure);
     if (to_ground && measure->component == 2) misplace_entry(scene, measure, multiplier);
 }
