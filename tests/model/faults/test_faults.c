@@ -1,0 +1,54 @@
+/* Models in which FreeDyn's faults show, against what FreeDyn itself (library 1.1.0) gave for them. */
+#include "convert/import.h"
+#include "solver/state.h"
+#include "tests/support/models.h"
+#include "tests/support/testing.h"
+
+/* Above the 3e-10 that the difference formulas of a motion leave; the weakest of these faults moves a result by 4e-8.
+ */
+#define AGREEMENT 5e-9
+
+static const struct {
+    const char *name;
+    size_t corrections;
+    mb_vec3 spin; /* of the first body at the end, in its own axes */
+} cases[] = {
+    {"motion_to_ground", 82, {0.7501719237208, 0.3798196160091, -0.3704017029514}},
+    {"motion_false_torque", 104, {-0.02978018832824, -0.004697255613984, 0.01390599743163}},
+    {"motion_between_moving_bodies", 79, {-0.08195579068252, -0.6392857526993, 0.4855132918115}},
+    {"motion_on_distance", 80, {0.2003657030933, 1.483135931389, -1.726447637077}},
+    {"force_of_third_body", 102, {-0.5557004303777, -4.761634462356, 0.08779564519481}},
+    {"forces_to_ground", 146, {-15.59428188324, 3.478505157102, 1.829145245048}},
+};
+
+static void legacy_runs_take_freedyns_corrections_to_its_results(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        arena a = {0};
+        diag d = {0};
+        fds_model *imported = NULL;
+        const char *path = arena_format(&a, "tests/data/faults/%s.fds", cases[i].name);
+        assert_ok(fds_import(path, &(fds_options){.profile = FDS_PROFILE_LEGACY}, &imported, &d), &d);
+        mb_model *model = model_from_doc(imported->tree);
+        mb_state *run = NULL;
+        assert_ok(mb_state_create(model, NULL, &run, &d), &d);
+        while (!mb_state_finished(run))
+            assert_ok(mb_state_step(run, &d), &d);
+        const mb_vec3 spin = mb_vec3_load(mb_state_frame(run, FRAME_HAS(FRAME_VELOCITY))->part[FRAME_VELOCITY] + 3);
+        testing_near(mb_norm(mb_sub(spin, cases[i].spin)), 0, AGREEMENT * mb_norm(cases[i].spin), path, __FILE__,
+                     __LINE__);
+        assert_int_equal(mb_state_statistics(run)->corrections, cases[i].corrections);
+        mb_state_free(run);
+        mb_model_free(model);
+        fds_model_free(imported);
+        diag_free(&d);
+        arena_free(&a);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(legacy_runs_take_freedyns_corrections_to_its_results)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
