@@ -55,6 +55,7 @@ typedef struct {
     int32_t element;  /* MB_NONE: the norm of a body's Euler parameters */
     const char *name; /* "dx"; NULL for an element's only row */
     bool angular;
+    bool unilateral; /* it is the row of one of the scene's contacts */
     expr gap;
     expr rate;         /* B v + d(gap)/dt: its part that is linear in v gives the row of B */
     expr acceleration; /* B a + all other terms; no expression means the derivative of `rate` */
@@ -63,7 +64,9 @@ typedef struct {
 
 typedef enum {
     MB_MEMORY_ANGLE, /* a continuous angle at the last accepted step, which counts its turns */
-    MB_MEMORY_TRIAL  /* renewed at every evaluation of the forces, and never restored */
+    MB_MEMORY_TRIAL, /* renewed at every evaluation of the forces, and never restored */
+    MB_MEMORY_STEP,  /* any other value that is renewed at each accepted step */
+    MB_MEMORY_RUN    /* only a run writes it, and elsewhere it keeps its initial value: for channels, not for loads */
 } mb_memory_kind;
 
 /* A number that the run carries along. */
@@ -72,7 +75,29 @@ typedef struct {
     int32_t element;
     double initial;
     expr next;
+    expr rate; /* of a running integral; otherwise no expression */
 } mb_scene_memory;
+
+/* Running totals over an element's impacts, as indices of memories. */
+typedef struct {
+    int32_t count, impulse, loss;
+} mb_impact_totals;
+
+/* A rigid contact: a gap that must not be negative. Its row holds while it is closed, and is absent while it is open.
+ */
+typedef struct {
+    int32_t row;
+    expr gap;
+    double restitution;
+    double size;    /* a length of its own, such as a radius; may be 0 */
+    int32_t offset; /* the memory that holds the gap at which it closed; the row is the gap less that */
+    mb_impact_totals totals;
+} mb_scene_contact;
+
+typedef struct {
+    int32_t element;
+    expr stored, loss_rate;
+} mb_scene_energy;
 
 typedef struct {
     int32_t element;
@@ -98,6 +123,9 @@ struct mb_scene {
     ARENA_LIST(mb_scene_row) rows;
     ARENA_LIST(mb_scene_memory) memories;
     ARENA_LIST(mb_scene_channel) channels;
+    ARENA_LIST(mb_scene_contact) contacts;
+    ARENA_LIST(mb_scene_energy) energies;
+    ARENA_LIST(expr) events;
     mb_scene_measure *measures; /* measure i is element i */
     /* While it is being built: */
     int32_t element;
@@ -144,11 +172,22 @@ expr mb_count_turns(mb_scene *scene, expr angle);
 expr mb_memory(mb_scene *scene, mb_memory_kind kind, double initial, int32_t *index);
 void mb_remember(mb_scene *scene, int32_t index, expr next);
 
+/* The integral of `rate` from the start, for channels such as `work`. The rate may hold multipliers. A run integrates
+ * it over each step by Gauss's rule, and up to each row within a step. */
+expr mb_integral(mb_scene *scene, expr rate);
+/* The integral from t = 0 of a law without measures, which rows and loads may use: three of its derivatives are exact.
+ * It is summed by Gauss's rule from one accepted state to the next. */
+expr mb_law_integral(mb_scene *scene, mb_law law);
+/* `value` as it was when `crossing` last turned positive; while that is not positive, at the last accepted step. It
+ * declares the event too. Loads may use it. */
+expr mb_latch(mb_scene *scene, expr crossing, expr value);
+
 enum {
     MB_LAW_MEASURES = 1,     /* it may use measures */
     MB_LAW_FROZEN_TABLES = 2 /* its splines and steps differentiate as constants */
 };
 expr mb_parse_law(mb_scene *scene, mb_law law, unsigned flags);
+expr mb_parse_law_at(mb_scene *scene, mb_law law, unsigned flags, expr time); /* with that in the place of t */
 
 /* Declarations, all on behalf of the element in hand. What they return a pointer to may be amended until the next
  * declaration, and is never NULL. */
@@ -156,6 +195,18 @@ mb_scene_load *mb_load(mb_scene *scene, expr effort, expr speed); /* Q += effort
 mb_scene_row *mb_constrain(mb_scene *scene, const char *name, expr gap, bool angular); /* with the load -lambda */
 mb_scene_channel *mb_channel(mb_scene *scene, const char *name, expr value);
 mb_scene_measure *mb_measure(mb_scene *scene, expr value, bool angular, bool is_rate);
+/* A rigid contact. A run locates where the gap closes, applies the impulse that reverses its rate by Newton's law, adds
+ * to the totals, keeps the row while the contact rests, and drops it when it would pull. Returns the normal force,
+ * which is 0 while it is open. Several gaps may share their totals. */
+mb_impact_totals mb_count_impacts(mb_scene *scene); /* with the channels `impacts`, `impulse` and `dissipated` */
+expr mb_unilateral(mb_scene *scene, const char *name, bool angular, mb_scene_contact contact); /* sets row and offset */
+/* A load changes its formula where `crossing` changes sign. The modern method ends a step just past that point, even if
+ * the sign changes back within the step, and restarts. It finds the comparisons, kinks and stairs in the efforts by
+ * itself, so this is needed only for what those do not show. Other profiles ignore it. */
+void mb_event(mb_scene *scene, expr crossing);
+/* The element's energy, stated apart from its loads, whose power must be -d(stored)/dt - loss_rate. Call it once. It
+ * declares the channels `potential` and `dissipated`. */
+void mb_energy(mb_scene *scene, expr stored, expr loss_rate);
 /* Refuses the model, at the element's line. diag_remedy(scene->diag, ...) may follow. */
 void mb_refuse(mb_scene *scene, const char *format, ...) PRINTF_LIKE(2, 3);
 #endif

@@ -6,6 +6,7 @@
 typedef struct {
     mb_scene *scene;
     bool with_measures;
+    expr time; /* no expression: t itself */
 } law_scope;
 
 static size_t measure_count(const mb_model *model)
@@ -43,7 +44,7 @@ static bool find_value(void *context, const char *name, expr *out)
     mb_scene *scene = scope->scene;
     const mb_model *model = scene->model;
     if (text_equal(name, "t")) {
-        *out = mb_time(scene);
+        *out = scope->time.graph ? scope->time : mb_time(scene);
         return true;
     }
     const size_t index = lookup_find_name(&scene->names, name);
@@ -79,8 +80,13 @@ static const char *find_closest(void *context, const char *name)
 
 expr mb_parse_law(mb_scene *scene, mb_law law, unsigned flags)
 {
+    return mb_parse_law_at(scene, law, flags, (expr){0});
+}
+
+expr mb_parse_law_at(mb_scene *scene, mb_law law, unsigned flags, expr time)
+{
     index_names(scene);
-    law_scope context = {scene, (flags & MB_LAW_MEASURES) != 0};
+    law_scope context = {scene, (flags & MB_LAW_MEASURES) != 0, time};
     const expr_scope scope = {
         .context = &context,
         .value = find_value,

@@ -20,6 +20,7 @@ void mb_system_forces(mb_system *system, const double *lambda, double *f, double
     const int32_t *results = system->forces->tape.results;
     for (size_t i = 0; gaps && i < layout->row_count; i++)
         gaps[i] = values[results[i]];
+    if (gaps) kernel_clear_open_rows(system, gaps);
     for (size_t i = 0; i < system->trial_memories.count; i++)
         layout->memory[system->trial_memories.items[i]] = values[results[layout->row_count + i]];
 
@@ -53,7 +54,17 @@ static const mb_row *update_rows(mb_system *system, kernel_rows *rows)
 
 const mb_row *mb_system_rows(mb_system *system)
 {
-    return update_rows(system, &system->constraint_rows);
+    const mb_layout *layout = &system->layout;
+    const bool fresh = system->constraint_rows.fresh;
+    const mb_row *rows = update_rows(system, &system->constraint_rows);
+    for (size_t i = 0; !fresh && i < layout->scene->contacts.count; i++) {
+        const int32_t r = layout->scene->contacts.items[i].row;
+        size_t width = 0;
+        for (size_t n = 0; layout->open[r] && n < rows[r].body_count; n++)
+            width += layout->bodies[rows[r].bodies[n]].nv;
+        memset(rows[r].values, 0, width * sizeof(double));
+    }
+    return rows;
 }
 
 const mb_row *mb_system_load_directions(mb_system *system)

@@ -169,6 +169,7 @@ void kernel_body_forces(const mb_system *system, size_t body, double *f); /* its
 
 /* probe.c: leaves the results in the probe's tape. */
 const double *kernel_run_probe(mb_system *system, mb_probe *probe, const double *a, const double *lambda);
+void kernel_clear_open_rows(const mb_system *system, double *by_row);
 
 /* forces.c */
 void kernel_gather_pulls(mb_system *system, const kernel_terms *terms, const double *factors);

@@ -63,19 +63,29 @@ void mb_probe_read(mb_system *system, mb_probe *probe, const double *a, const do
         values[i] = slots[probe->tape.results[i]];
 }
 
+void kernel_clear_open_rows(const mb_system *system, double *by_row)
+{
+    const mb_scene *scene = system->layout.scene;
+    for (size_t i = 0; i < scene->contacts.count; i++)
+        if (system->layout.open[scene->contacts.items[i].row]) by_row[scene->contacts.items[i].row] = 0;
+}
+
 void mb_system_gaps(mb_system *system, double *gaps)
 {
     mb_probe_read(system, system->gaps, NULL, NULL, gaps);
+    kernel_clear_open_rows(system, gaps);
 }
 
 void mb_system_gap_rates(mb_system *system, double *rates)
 {
     mb_probe_read(system, system->gap_rates, NULL, NULL, rates);
+    kernel_clear_open_rows(system, rates);
 }
 
 void mb_system_gap_accelerations(mb_system *system, const double *a, double *second)
 {
     mb_probe_read(system, system->gap_accelerations, a, NULL, second);
+    kernel_clear_open_rows(system, second);
 }
 
 void mb_system_efforts(mb_system *system, double *efforts)

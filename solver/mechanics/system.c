@@ -23,8 +23,11 @@ static bool lay_out(mb_system *system)
     layout->bodies = ranges;
     layout->inputs = ARENA_NEW(a, double, model->inputs.count);
     layout->memory = ARENA_NEW(a, double, scene->memories.count);
+    layout->open = ARENA_NEW(a, bool, layout->row_count);
     if (a->failed) return false;
 
+    for (size_t r = 0; r < layout->row_count; r++)
+        layout->open[r] = scene->rows.items[r].unilateral;
     for (size_t b = 0; b < layout->body_count; b++) {
         ranges[b] = (mb_body_range){layout->nq, layout->nv, 7, 3 + system->rotation->turns, layout->nv_squares};
         layout->nq += ranges[b].nq;

@@ -29,6 +29,9 @@ typedef struct {
     const mb_body_range *bodies;
     /* The caller may write these two between evaluations. They start with the model's values. */
     double *inputs, *memory;
+    /* By row, and the caller's to write likewise: it belongs to an open contact, as all of them are at first. Its gap,
+     * the gap's rates and its row of B then read 0, so a test of rank leaves it out. */
+    bool *open;
 } mb_layout;
 
 /* `faults` asks for FreeDyn's. The model outlives the system. */
@@ -47,7 +50,7 @@ void mb_system_rates_to_frame(const mb_system *system, const double *q, const do
 void mb_system_velocity_from_frame(const mb_system *system, const double *q, const double *in, double *v);
 
 /* Puts the system at a state, to which everything below refers. v may be NULL for rest. Call it again after changing
- * the inputs or the memory. */
+ * the inputs, the memory or the open rows. */
 void mb_system_set(mb_system *system, double t, const double *q, const double *v);
 /* f (nv) and Phi (row_count); lambda may be NULL for 0, and gaps may be NULL. It renews the trial memories. */
 void mb_system_forces(mb_system *system, const double *lambda, double *f, double *gaps);
