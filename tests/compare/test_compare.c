@@ -1,0 +1,180 @@
+/* Comparisons of closed-form motions with planted faults, and of our legacy runs with FreeDyn's files. */
+#include <string.h>
+
+#include "base/text.h"
+#include "compare/changes.h"
+#include "convert/import.h"
+#include "solver/run.h"
+#include "tests/support/models.h"
+#include "tests/support/testing.h"
+
+/* A disc that spins at 2 rad/s about z while x = origin + sin t, with its angle as a measure. */
+typedef struct {
+    double step, end, origin; /* 0: 0.01, 5, 0 */
+    double nudge, twist;      /* of x and of the orientation at t = 3 */
+    double wrap;              /* of the measure from then on */
+    bool flips;               /* e0 is kept positive */
+    const char *spelling;     /* in place of R_y at t = 3 */
+} disc;
+
+static const char *disc_text(scratch_folder *s, disc of)
+{
+    text_buffer text = {0};
+    text_add(&text, "t,d.R_x,d.R_y,d.R_z,d.theta0,d.theta1,d.theta2,d.theta3,phi.value\n");
+    const double step = of.step ? of.step : 0.01;
+    for (int i = 0; i * step < (of.end ? of.end : 5) + 1e-9; i++) {
+        const bool hit = i == 300;
+        const double t = i * step, half = t + hit * of.twist / 2, sign = of.flips && cos(half) < 0 ? -1 : 1;
+        text_format(&text, "%.10g,%.17g,%s,0,%.17g,0,0,%.17g,%.15e\n", t, of.origin + sin(t) + hit * of.nudge,
+                    hit && of.spelling ? of.spelling : "0", sign * cos(half), sign * sin(half), 2 * t + (i >= 300) * of.wrap);
+    }
+    const char *kept = arena_text(&s->arena, text_view(&text));
+    text_free(&text);
+    return kept;
+}
+
+/* Gives the finding's value. */
+static double expect_texts(scratch_folder *s, const char *reference, const char *run, verdict expected, const char *words)
+{
+    diag d = {0};
+    result_file *a, *b;
+    comparison *compared;
+    finding_list list = {0};
+    assert_ok(result_open(scratch_write(s, "a.csv", reference), NULL, NULL, &a, &d), &d);
+    assert_ok(result_open(scratch_write(s, "b.csv", run), NULL, NULL, &b, &d), &d);
+    assert_ok(compare_results((compare_side){"a.csv", a->frames, a}, (compare_side){"b.csv", b->frames, b}, &(compare_options){.limit = 1e-4}, &compared, &d), &d);
+    const finding *f = compare_report(compared, CHECK_MATCH, SUBJECT_FILE, &list);
+    assert_contains(f->message, words);
+    assert_string_equal(verdict_name(f->verdict), verdict_name(expected));
+    const double value = f->value;
+    finding_list_free(&list);
+    comparison_free(compared);
+    result_free(a);
+    result_free(b);
+    return value;
+}
+
+/* Against the sound disc, either way round. */
+static void expect(scratch_folder *s, const char *other, verdict expected, const char *words)
+{
+    expect_texts(s, disc_text(s, (disc){0}), other, expected, words);
+    expect_texts(s, other, disc_text(s, (disc){0}), expected, words);
+}
+
+static void signs_of_quaternions_and_time_grids_do_not_matter(void **state)
+{
+    expect(*state, disc_text(*state, (disc){.flips = true}), VERDICT_PASS, "501 times");
+    expect(*state, disc_text(*state, (disc){.flips = true, .step = 0.025}), VERDICT_PASS, "201 times");
+    expect_texts(*state, disc_text(*state, (disc){.step = 0.5}), disc_text(*state, (disc){.step = 5.0 / 22}), VERDICT_UNPROVEN, "too far apart");
+}
+
+static void differences_are_scaled_by_the_motion_not_the_origin(void **state)
+{
+    const char *far = disc_text(*state, (disc){.origin = 1e4});
+    assert_near(expect_texts(*state, far, disc_text(*state, (disc){.origin = 1e4, .nudge = 1e-3}), VERDICT_FAIL, "From t = 3 on"), 1e-3, 1e-8);
+    assert_near(expect_texts(*state, far, disc_text(*state, (disc){.origin = 1e4, .twist = 0.1}), VERDICT_FAIL, "orientation of d"), 0.1, 1e-12);
+    expect(*state, disc_text(*state, (disc){.wrap = 2 * M_PI}), VERDICT_FAIL, "the measure phi");
+}
+
+static void no_spelling_of_nan_passes(void **state)
+{
+    static const char *const spellings[] = {"nan", "inf", "-nan(ind)", "1.#QNAN", "-1.#INF"};
+    for (size_t i = 0; i < COUNT_OF(spellings); i++) {
+        const char *broken = disc_text(*state, (disc){.spelling = spellings[i]});
+        expect(*state, broken, VERDICT_FAIL, ".csv:302: d.R_y is not a finite number at t = 3");
+        expect_texts(*state, broken, broken, VERDICT_FAIL, "not a finite number");
+    }
+}
+
+static void an_overlap_is_not_enough(void **state)
+{
+    scratch_folder *s = *state;
+    const char *four = disc_text(s, (disc){.end = 4}), *first = disc_text(s, (disc){.end = 1e-6});
+    expect(s, four, VERDICT_UNPROVEN, "4 of 5 s");
+    expect(s, disc_text(s, (disc){.end = 4, .nudge = 0.1}), VERDICT_FAIL, "the position of d");
+    expect(s, arena_slice(&s->arena, four, strlen(four) - 12), VERDICT_ERROR, ".csv:402: the file is cut off");
+    expect(s, first, VERDICT_UNPROVEN, "0 of 5 s");
+    expect_texts(s, first, first, VERDICT_UNPROVEN, "Only one time");
+    expect(s, arena_slice(&s->arena, four, strcspn(four, "\n") + 1), VERDICT_UNPROVEN, "no frame");
+}
+
+static void what_is_missing_is_named(void **state)
+{
+    char *renamed = arena_text(&((scratch_folder *)*state)->arena, disc_text(*state, (disc){0}));
+    *strstr(renamed, "phi") = 'c';
+    expect(*state, renamed, VERDICT_UNPROVEN, "hi\" is in");
+    *strstr(renamed, "R_y") = 'Q';
+    expect(*state, renamed, VERDICT_UNPROVEN, "\"d.R_y\"");
+}
+
+typedef struct {
+    fds_model *source;
+    mb_model *model;
+    result_file *file;
+    mb_recording run;
+} migrated;
+
+static migrated migrate(arena *a, const char *stem, fds_profile profile, double mass_factor)
+{
+    migrated m;
+    diag d = {0};
+    assert_ok(fds_import(arena_format(a, "%s.fds", stem), &(fds_options){profile}, &m.source, &d), &d);
+    m.model = model_from_doc(m.source->tree);
+    m.model->bodies.items[0].mass *= mass_factor;
+    assert_ok(result_open(arena_format(a, "%s.srf", stem), m.model, &m.source->layout, &m.file, &d), &d);
+    assert_ok(mb_record(m.model, NULL, FRAME_HAS(FRAME_PARTS) - 1, 0, &m.run, &d), &d);
+    diag_free(&d);
+    return m;
+}
+
+static void migrated_free(migrated *m)
+{
+    mb_recording_free(&m->run);
+    result_free(m->file);
+    mb_model_free(m->model);
+    fds_model_free(m->source);
+}
+
+static void every_file_of_freedyn_is_matched_and_a_changed_mass_is_not(void **state)
+{
+    static const char *const stems[] = {"tests/data/probes/results/loads", "tests/data/probes/results/joints"};
+    for (size_t i = 0; i < 4; i++) {
+        migrated m = migrate(&((scratch_folder *)*state)->arena, stems[i % 2], FDS_PROFILE_LEGACY, i < 2 ? 1 : 1.01);
+        comparison *compared;
+        finding_list list = {0};
+        assert_ok(compare_results((compare_side){"FreeDyn's results", m.file->frames, m.file}, (compare_side){"our run", m.run.steps},
+                                  &(compare_options){m.model, 1e-4}, &compared, NULL), NULL);
+        const finding *f = compare_report(compared, CHECK_MATCH, SUBJECT_LEGACY, &list);
+        if (f->verdict != (i < 2 ? VERDICT_PASS : VERDICT_FAIL)) fail_msg("%s: %s", stems[i % 2], f->message);
+        assert_non_null(compared->kinds[i % 2 ? COMPARE_REACTION : COMPARE_LOAD].channel);
+        finding_list_free(&list);
+        comparison_free(compared);
+        migrated_free(&m);
+    }
+}
+
+static void a_braked_rotor_is_told_in_one_sentence(void **state)
+{
+    migrated m = migrate(&((scratch_folder *)*state)->arena, "legacy-models/fast_rotor", FDS_PROFILE_MODERN, 1);
+    const changes_request request = {m.model, {"FreeDyn's results", m.file->frames, m.file}, .accurate = {"converged", m.run.steps}};
+    finding_list list = {0};
+    finding *f = finding_add(&list, CHECK_MATCH, SUBJECT_LEGACY);
+    changes_summary summary;
+    assert_ok(changes_report(&request, &list, f, &summary, NULL), NULL);
+    assert_contains(summary.sentence, "rad/s in FreeDyn's results and at ");
+    assert_contains(summary.sentence, "% slower");
+    assert_contains(f->plots.items[0]->title, "Angular speed");
+    assert_int_equal(f->plots.items[0]->series.count, 2);
+    assert_int_equal(f->tables.count, 1);
+    finding_list_free(&list);
+    migrated_free(&m);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        scratch_unit_test(signs_of_quaternions_and_time_grids_do_not_matter), scratch_unit_test(differences_are_scaled_by_the_motion_not_the_origin),
+        scratch_unit_test(no_spelling_of_nan_passes), scratch_unit_test(an_overlap_is_not_enough), scratch_unit_test(what_is_missing_is_named),
+        scratch_unit_test(every_file_of_freedyn_is_matched_and_a_changed_mass_is_not), scratch_unit_test(a_braked_rotor_is_told_in_one_sentence)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
