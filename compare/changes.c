@@ -66,7 +66,7 @@ static const change *find_runaway(const change_survey *s)
         const change *c = &s->changes[k];
         const double off = fabs(speed_change(c)), right = quantity_length(c->last[SIDE_RUN]);
         if (c->of->unit != UNIT_SPEED || c->of->scale == 0 ||
-            !(off >= 0.8 * c->peak && right >= 0.5 * c->of->scale && off >= 1e-3 * right))
+            !(off >= 0.8 * c->peak && right >= 0.5 * c->of->scale && off >= 1e-2 * right))
             continue;
         const int rank = 2 * c->of->angular + (c->of->kind != COMPARE_MEASURE);
         if (best && (rank < best_rank || (rank == best_rank && off <= fabs(speed_change(best))))) continue;
@@ -102,17 +102,17 @@ static number_text percent(double share)
 static const char *word_runaway(const change_survey *s, const change *c)
 {
     const double before = quantity_length(c->last[SIDE_REFERENCE]), right = quantity_length(c->last[SIDE_RUN]);
-    const int digits = fabs(before - right) < 1e-2 * right ? 5 : 4;
-    return finding_text(s->list, "%s ends at %s%.*g%s in %s and at %.*g when solved accurately: %s %% %s.",
-                        c->of->owner, c->of->angular ? "" : "a speed of ", digits, before, unit_of(c->of),
-                        s->request->before.label, digits, right, percent(fabs(before - right) / right).text,
+    return finding_text(s->list, "%s ends at %s%.4g%s in %s and at %.4g when solved accurately: %s %% %s.",
+                        c->of->owner, c->of->angular ? "" : "a speed of ", before, unit_of(c->of),
+                        s->request->before.label, right, percent(fabs(before - right) / right).text,
                         before < right ? "slower" : "faster");
 }
 
 static const char *word_largest(const change_survey *s, const change *c)
 {
     const char *label = s->request->before.label;
-    if (c->peak == 0) return finding_text(s->list, "Solved accurately, the motion is the same as in %s.", label);
+    if (scaled_peak(c) < 1e-9)
+        return finding_text(s->list, "Solved accurately, the motion is the same as in %s, to nine digits.", label);
     const char *share = "";
     if (c->of->size >= c->of->scale && c->of->kind != COMPARE_ORIENTATION)
         share = finding_text(s->list, ", which is %s %% of its %s", percent(scaled_peak(c)).text,

@@ -1,6 +1,7 @@
 /* results/csv_read.c: a result CSV as we write it, and as spreadsheets save it: with semicolons or tabs, quotes, titles
  * above the header, and empty rows and columns. Whatever could be read in two ways is refused. */
 #include <string.h>
+#include <strings.h>
 
 #include "base/file.h"
 #include "base/text.h"
@@ -88,6 +89,25 @@ static mb_status refuse(const char *remedy, diag *d)
     return MB_BAD_INPUT;
 }
 
+/* The channels that have a meaning here are known in any letter case. An element's name stays as it is. */
+static void restore_case(char *name)
+{
+    static const char *const stems[] = {"R",      "Rdot",  "Rddot",      "theta0",   "theta1",        "theta2",
+                                        "theta3", "omega", "omega_body", "omegadot", "omegadot_body", "lambda",
+                                        "value"};
+    char *dot = strrchr(name, '.');
+    if (!dot) return;
+    char *channel = dot + 1;
+    size_t length = strlen(channel);
+    const char *axis = length > 2 && channel[length - 2] == '_' ? strchr("xXyYzZ", channel[length - 1]) : NULL;
+    if (axis) length -= 2;
+    for (size_t i = 0; i < COUNT_OF(stems); i++) {
+        if (strlen(stems[i]) != length || strncasecmp(channel, stems[i], length) != 0) continue;
+        memcpy(channel, stems[i], length);
+        if (axis && *axis < 'a') channel[length + 1] = axis[-1];
+    }
+}
+
 static mb_status take_header(csv_reader *r, size_t time, diag *d)
 {
     r->column_count = r->cells.count;
@@ -97,7 +117,8 @@ static mb_status take_header(csv_reader *r, size_t time, diag *d)
     lookup seen = {0};
     size_t count = 0;
     for (size_t i = 0; i < r->column_count; i++) {
-        const char *name = r->cells.items[i];
+        char *name = r->cells.items[i];
+        restore_case(name);
         r->targets[i] = i == time ? TIME_COLUMN : *name ? count : UNNAMED_COLUMN;
         if (*name && lookup_add_name(&seen, r->arena, name, i) < i) {
             diag_error(d, r->where, "there are two columns \"%s\"", name);

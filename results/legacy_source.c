@@ -108,7 +108,7 @@ static size_t count_words(const char *text)
 }
 
 /* Counts the lines of the first frame. Where an entry is one number, only its trailing blank tells it from a time; if
- * an editor has removed those blanks, the IDs are counted instead. */
+ * an editor has removed or added blanks, the IDs are counted instead. */
 static mb_status probe_frame(arena *a, legacy_file file, legacy_source *source, diag *d)
 {
     const bool single = legacy_format_of(file)->numbers == 1;
@@ -120,7 +120,7 @@ static mb_status probe_frame(arena *a, legacy_file file, legacy_source *source, 
         const size_t words = count_words(line.text);
         if (words == 0) continue;
         const bool blank_after = line.text[line.length - 1] == ' ';
-        if (timed && single && source->numbers.count == 0) by_ids = !blank_after;
+        if (single && source->numbers.count == 0) by_ids |= timed != blank_after;
         source->has_frames = timed && (by_ids   ? source->numbers.count == count_words(source->topology)
                                        : single ? !blank_after
                                                 : words == 1);

@@ -11,7 +11,8 @@ static void write_random(const char *path, const frame_layout *layout, bool comp
     assert_ok(result_writer_open(path, NULL, NULL, layout, &writer, NULL), NULL);
     for (int i = 0; i < 500; i++) {
         double values[3];
-        for (int k = 0; k < 3; k++) values[k] = ldexp(random_uniform(&random, -1, 1), i - 250);
+        for (int k = 0; k < 3; k++)
+            values[k] = ldexp(random_uniform(&random, -1, 1), i - 250);
         assert_ok(result_writer_add(writer, &(frame){i / 100.0, .part[FRAME_CHANNEL] = values}, NULL), NULL);
     }
     assert_ok(result_writer_finish(writer, complete, NULL), NULL);
@@ -27,12 +28,14 @@ static void numbers_and_names_read_back_exactly(void **state)
     result_file *read;
     assert_ok(result_open(scratch_path(*state, "r.csv"), NULL, NULL, &read, NULL), NULL);
     assert_null(result_worst_flaw(read));
-    for (int k = 0; k < 3; k++) assert_string_equal(track_layout(read->frames)->names[FRAME_CHANNEL][k], names[k]);
+    for (int k = 0; k < 3; k++)
+        assert_string_equal(track_layout(read->frames)->names[FRAME_CHANNEL][k], names[k]);
     random_state random = {7};
     for (int i = 0; i < 500; i++) {
         double values[3];
         assert_ok(track_read(read->frames, (size_t)i, &(frame){.part[FRAME_CHANNEL] = values}, NULL), NULL);
-        for (int k = 0; k < 3; k++) assert_near(values[k], ldexp(random_uniform(&random, -1, 1), i - 250), 0);
+        for (int k = 0; k < 3; k++)
+            assert_near(values[k], ldexp(random_uniform(&random, -1, 1), i - 250), 0);
     }
     result_free(read);
 }
@@ -42,15 +45,19 @@ static void a_partial_run_stays_marked_under_any_name(void **state)
     write_random(scratch_path(*state, "r.csv"), &channels, false);
     assert_false(file_exists(scratch_path(*state, "r.csv")));
     result_file *read;
-    assert_ok(result_open(scratch_write(*state, "renamed.csv", scratch_read(*state, "r.partial.csv")), NULL, NULL, &read, NULL), NULL);
+    assert_ok(result_open(scratch_write(*state, "renamed.csv", scratch_read(*state, "r.partial.csv")), NULL, NULL,
+                          &read, NULL),
+              NULL);
     assert_int_equal(result_worst_flaw(read)->kind, FLAW_INCOMPLETE);
     result_free(read);
 }
 
 static void spreadsheets_give_the_same_numbers(void **state)
 {
-    static const char *const texts[] = {"t,a.value\n0,1.5\n1,2.5", "\xEF\xBB\xBFsep=;\r\nRun 4;;\r\n\"Time\";\"a.value\";\r\n0;1.5;\r\n;;\r\n1;\"2.5\";\r\n",
-                                        "a.value\tt\n 1.5 \t0\n+2.5E+00\t1\n\n"};
+    static const char *const texts[] = {
+        "t,a.value\n0,1.5\n1,2.5",
+        "\xEF\xBB\xBFsep=;\r\nRun 4;;\r\n\"Time\";\"a.value\";\r\n0;1.5;\r\n;;\r\n1;\"2.5\";\r\n",
+        "a.VALUE\tT\n 1.5 \t0\n+2.5E+00\t1\n\n"};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         result_file *read;
         double value;
@@ -83,7 +90,9 @@ static void what_is_ambiguous_is_refused_with_its_line(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {scratch_unit_test(numbers_and_names_read_back_exactly), scratch_unit_test(a_partial_run_stays_marked_under_any_name),
-                                       scratch_unit_test(spreadsheets_give_the_same_numbers), scratch_unit_test(what_is_ambiguous_is_refused_with_its_line)};
+    const struct CMUnitTest tests[] = {scratch_unit_test(numbers_and_names_read_back_exactly),
+                                       scratch_unit_test(a_partial_run_stays_marked_under_any_name),
+                                       scratch_unit_test(spreadsheets_give_the_same_numbers),
+                                       scratch_unit_test(what_is_ambiguous_is_refused_with_its_line)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/number.h"
+#include "base/text.h"
 #include "convert/import.h"
 #include "results/result.h"
 #include "results/writer.h"
@@ -14,7 +15,9 @@
 static const char *probe_text(scratch_folder *s, const char *stem, const char *extension)
 {
     file_content content;
-    assert_ok(file_read_bytes(&s->arena, arena_format(&s->arena, PROBES "%s%s", stem, extension), DIAG_NOWHERE, &content, NULL), NULL);
+    assert_ok(file_read_bytes(&s->arena, arena_format(&s->arena, PROBES "%s%s", stem, extension), DIAG_NOWHERE,
+                              &content, NULL),
+              NULL);
     return content.data;
 }
 
@@ -37,7 +40,8 @@ static void assert_same_frames(const char *ours, const char *theirs, bool has_po
             continue;
         }
         assert_int_equal(here - (*ours == '-'), there - (*theirs == '-'));
-        const bool unloaded = has_points && column % 12 < 3 && strstr(theirs, " 0.000000000000E+00 0.000000000000E+00 0.000000000000E+00") - theirs < 64;
+        const bool unloaded = has_points && column % 12 < 3 &&
+                              strstr(theirs, " 0.000000000000E+00 0.000000000000E+00 0.000000000000E+00") - theirs < 64;
         if (!has_points || (column % 12 / 3 != 2 && !unloaded)) assert_near(a, b, 1e-8 * (1 + fabs(b)));
         ours += here;
         theirs += there;
@@ -73,7 +77,9 @@ static void rewrite(scratch_folder *s, const char *stem)
         assert_same_frames(ours, probe_text(s, stem, legacy_extension(file)), file == LEGACY_FRF || file == LEGACY_CRF);
     }
     const char *theirs = scratch_write(s, "theirs.arf", probe_text(s, stem, ".arf"));
-    assert_int_equal(result_writer_open(scratch_path(s, "theirs.srf"), model, NULL, track_layout(read->frames), &writer, &d), MB_BAD_INPUT);
+    assert_int_equal(
+        result_writer_open(scratch_path(s, "theirs.srf"), model, NULL, track_layout(read->frames), &writer, &d),
+        MB_BAD_INPUT);
     assert_diag(&d, "never replaces FreeDyn's results");
     assert_string_equal(scratch_read(s, theirs), probe_text(s, stem, ".arf"));
     result_free(read);
@@ -105,7 +111,8 @@ static void the_status_tells_of_a_failed_run(void **state)
 }
 
 /* The files of `loads`, with `old` replaced in one of them; without a replacement it is cut off there. */
-static void expect_flaw(scratch_folder *s, const char *extension, const char *old, const char *replacement, result_flaw_kind kind, const char *words)
+static void expect_flaw(scratch_folder *s, const char *extension, const char *old, const char *replacement,
+                        result_flaw_kind kind, const char *words)
 {
     static const char *const all[] = {".srf", ".vrf", ".mrf", ".status"};
     for (size_t i = 0; i < COUNT_OF(all); i++)
@@ -113,7 +120,8 @@ static void expect_flaw(scratch_folder *s, const char *extension, const char *ol
     const char *text = probe_text(s, "loads", extension), *at = strstr(text, old);
     assert_non_null(at);
     scratch_write(s, arena_format(&s->arena, "x%s", extension),
-                  arena_format(&s->arena, "%.*s%s%s", (int)(at - text), text, replacement ? replacement : "", replacement ? at + strlen(old) : ""));
+                  arena_format(&s->arena, "%.*s%s%s", (int)(at - text), text, replacement ? replacement : "",
+                               replacement ? at + strlen(old) : ""));
     result_file *read;
     diag d = {0};
     assert_ok(result_open(scratch_path(s, "x.srf"), NULL, NULL, &read, &d), &d);
@@ -132,13 +140,35 @@ static void unsound_archives_are_named_as_such(void **state)
     expect_flaw(*state, ".mrf", "1.000000000000E-02\r", NULL, FLAW_MIXED_RUNS, "x.mrf ends before t = 0.01");
     expect_flaw(*state, ".mrf", "139478E-03", NULL, FLAW_CUT_OFF, "x.mrf:23:");
     expect_flaw(*state, ".mrf", "Topology", NULL, FLAW_CUT_OFF, "x.mrf:13:");
-    expect_flaw(*state, ".mrf", "2.605283139478E-03", "-NAN(IND)", FLAW_NOT_FINITE, "measure 8 is not a finite number at t = 0.01");
+    expect_flaw(*state, ".mrf", "2.605283139478E-03", "-NAN(IND)", FLAW_NOT_FINITE,
+                "measure 8 is not a finite number at t = 0.01");
     expect_flaw(*state, ".status", "Computation has been", NULL, FLAW_INCOMPLETE, "did not finish");
+}
+
+static void blanks_at_line_ends_do_not_change_the_frames(void **state)
+{
+    scratch_folder *s = *state;
+    for (int padded = 0; padded < 2; padded++) {
+        text_buffer text = {0};
+        for (const char *c = probe_text(s, "loads", ".mrf"); *c; c++)
+            if (*c == '\r' && padded)
+                text_add(&text, " ");
+            else if (*c != ' ' || c[1] != '\r')
+                text_add_char(&text, *c);
+        result_file *read;
+        assert_ok(result_open(scratch_write(s, "x.mrf", text_view(&text)), NULL, NULL, &read, NULL), NULL);
+        assert_int_equal(track_layout(read->frames)->width[FRAME_MEASURE], 2);
+        assert_int_equal(track_count(read->frames), 4);
+        result_free(read);
+        text_free(&text);
+    }
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {scratch_unit_test(what_is_read_is_written_as_freedyn_writes_it),
-                                       cmocka_unit_test(the_status_tells_of_a_failed_run), scratch_unit_test(unsound_archives_are_named_as_such)};
+                                       scratch_unit_test(blanks_at_line_ends_do_not_change_the_frames),
+                                       cmocka_unit_test(the_status_tells_of_a_failed_run),
+                                       scratch_unit_test(unsound_archives_are_named_as_such)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -13,7 +13,9 @@ static void precess(double t, double spin, frame *out)
 {
     out->t = t;
     out->part[FRAME_POSITION][0] = out->part[FRAME_MEASURE][0] = t * t * t;
-    mb_quat_store(out->part[FRAME_POSITION] + 3, mb_quat_product((mb_quat){cos(t), {0, 0, sin(t)}}, (mb_quat){cos(spin * t / 2), {sin(spin * t / 2), 0, 0}}));
+    mb_quat_store(
+        out->part[FRAME_POSITION] + 3,
+        mb_quat_product((mb_quat){cos(t), {0, 0, sin(t)}}, (mb_quat){cos(spin * t / 2), {sin(spin * t / 2), 0, 0}}));
     out->part[FRAME_VELOCITY][0] = 3 * t * t;
     mb_vec3_store(out->part[FRAME_VELOCITY] + 3, (mb_vec3){spin, 2 * sin(spin * t), 2 * cos(spin * t)});
 }
@@ -43,8 +45,10 @@ static double orientation_error(size_t count, bool with_rates)
         assert_near(sample.frame->part[FRAME_POSITION][0], row.part[FRAME_POSITION][0], 1e-13); /* cubics are exact */
         assert_near(sample.frame->part[FRAME_MEASURE][0], row.part[FRAME_MEASURE][0], 1e-13);
         for (size_t k = 0; with_rates && k < 6; k++) /* of third order */
-            assert_near(sample.frame->part[FRAME_VELOCITY][k], row.part[FRAME_VELOCITY][k], 1e-9 + 100 / pow((double)count, 3));
-        worst = fmax(worst, mb_norm(frame_turn_nearest(mb_quat_load(row.part[FRAME_POSITION] + 3), mb_quat_load(sample.frame->part[FRAME_POSITION] + 3), MB_ZERO)));
+            assert_near(sample.frame->part[FRAME_VELOCITY][k], row.part[FRAME_VELOCITY][k],
+                        1e-9 + 100 / pow((double)count, 3));
+        worst = fmax(worst, mb_norm(frame_turn_nearest(mb_quat_load(row.part[FRAME_POSITION] + 3),
+                                                       mb_quat_load(sample.frame->part[FRAME_POSITION] + 3), MB_ZERO)));
     }
     assert_ok(cursor_at(cursor, 2.01, false, &sample, NULL), NULL);
     assert_null(sample.frame);
@@ -54,10 +58,11 @@ static double orientation_error(size_t count, bool with_rates)
     return worst;
 }
 
-static void orientations_are_of_fourth_order(void **state)
+static void orientations_are_at_least_of_fourth_order(void **state)
 {
     (void)state;
-    for (int rates = 0; rates < 2; rates++) assert_near(log2(orientation_error(50, rates) / orientation_error(100, rates)), 4, 0.5);
+    for (int rates = 0; rates < 2; rates++)
+        assert_true(log2(orientation_error(50, rates) / orientation_error(100, rates)) > 3.7);
 }
 
 static void a_long_track_reads_back_from_its_file_in_any_order(void **state)
@@ -108,12 +113,13 @@ static void nothing_is_interpolated_across_an_event(void **state)
 static void the_ground_links_no_islands(void **state)
 {
     (void)state;
-    mb_model *model = model_from_text(
-        "model: {name: m, gravity: [0, 0, -10]}\nbodies:\n"
-        "  a: {mass: 1, inertia: [1, 1, 1], position: [100, 0, 0]}\n  b: {mass: 2, inertia: [1, 8, 8], position: [0, 0, 0]}\n"
-        "  c: {mass: 3, inertia: [1, 1, 1], position: [103, 4, 0]}\nforces:\n"
-        "  s: {type: spring_damper, body1: c, body2: a, stiffness: 1}\n"
-        "  g: {type: spring_damper, body1: b, point2: [0, 0, 1], stiffness: 1}\nsolver: {type: HHT, end_time: 1, step: 0.1}\n");
+    mb_model *model = model_from_text("model: m\ngravity: [0, 0, -10]\nbodies:\n"
+                                      "  a: {mass: 1, inertia: [1, 1, 1], position: [100, 0, 0]}\n  b: {mass: 2, "
+                                      "inertia: [1, 8, 8], position: [0, 0, 0]}\n"
+                                      "  c: {mass: 3, inertia: [1, 1, 1], position: [103, 4, 0]}\nforces:\n"
+                                      "  s: {type: spring_damper, body1: c, body2: a, stiffness: 1}\n"
+                                      "  g: {type: spring_damper, body1: b, point2: [0, 0, 1], stiffness: 1}\nsolver: "
+                                      "{type: HHT, end_time: 1, step: 0.1}\n");
     arena a = {0};
     model_islands islands;
     assert_true(islands_find(&a, model, &islands));
@@ -128,9 +134,10 @@ static void the_ground_links_no_islands(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(orientations_are_of_fourth_order), cmocka_unit_test(a_long_track_reads_back_from_its_file_in_any_order),
-        cmocka_unit_test(whole_turns_are_counted_from_the_rates), cmocka_unit_test(nothing_is_interpolated_across_an_event),
-        cmocka_unit_test(the_ground_links_no_islands)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(orientations_are_at_least_of_fourth_order),
+                                       cmocka_unit_test(a_long_track_reads_back_from_its_file_in_any_order),
+                                       cmocka_unit_test(whole_turns_are_counted_from_the_rates),
+                                       cmocka_unit_test(nothing_is_interpolated_across_an_event),
+                                       cmocka_unit_test(the_ground_links_no_islands)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
