@@ -61,7 +61,7 @@ static void add_wrong_lever(mb_scene *scene, int32_t body, mb_vec3 point, expr e
     mb_quadruple difference = mb_euler_parameters(scene, varied, false);
     for (int i = 0; i < 4; i++)
         difference.at[i] = expr_sub(difference.at[i], own.at[i]);
-    const mb_quadruple error = mb_lever_times(scene, difference, s, direction);
+    const mb_quadruple error = mb_lever_times(scene, difference, mb_numbers(scene, s), direction);
     expr speed = mb_number(scene, 0);
     for (int i = 0; i < 4; i++)
         speed = expr_add(speed, expr_mul(expr_frozen(error.at[i]), rates.at[i]));

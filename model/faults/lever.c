@@ -1,5 +1,10 @@
 #include "model/faults/lever.h"
 
+mb_triple mb_numbers(mb_scene *scene, mb_vec3 constant)
+{
+    return mb_components(scene, mb_fixed(scene, constant));
+}
+
 mb_quadruple mb_euler_parameters(mb_scene *scene, int32_t body, bool rates)
 {
     mb_quadruple theta;
@@ -23,12 +28,10 @@ static mb_triple cross(mb_triple a, mb_triple b)
 
 /* From A s = s + 2 e0 e x s + 2 e x (e x s):
  *     D^T u = 2 (u . (e x s),  e0 s x u + (e x s) x u + s x (u x e)). */
-mb_quadruple mb_lever_times(mb_scene *scene, mb_quadruple theta, mb_vec3 s, mb_triple force)
+mb_quadruple mb_lever_times(mb_scene *scene, mb_quadruple theta, mb_triple s, mb_triple force)
 {
     const mb_triple e = {{theta.at[1], theta.at[2], theta.at[3]}};
-    mb_triple twice;
-    for (int i = 0; i < 3; i++)
-        twice.at[i] = mb_number(scene, 2 * mb_component(s, i));
+    const mb_triple twice = mb_triple_scale(mb_number(scene, 2), s);
     const mb_triple swing = cross(e, twice), first = mb_triple_scale(theta.at[0], cross(twice, force));
     const mb_triple second = cross(swing, force), third = cross(twice, cross(force, e));
     mb_quadruple result = {{mb_number(scene, 0)}};

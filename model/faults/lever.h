@@ -8,9 +8,11 @@ typedef struct {
     expr at[4];
 } mb_quadruple;
 
+mb_triple mb_numbers(mb_scene *scene, mb_vec3 constant);
 mb_quadruple mb_euler_parameters(mb_scene *scene, int32_t body, bool rates);
-mb_quadruple mb_lever_times(mb_scene *scene, mb_quadruple theta, mb_vec3 s, mb_triple force); /* D(theta, s)^T force */
-mb_vec3 mb_local_point(const mb_scene *scene, int32_t body, mb_vec3 at);                      /* s of a point */
+mb_quadruple mb_lever_times(mb_scene *scene, mb_quadruple theta, mb_triple s,
+                            mb_triple force);                            /* D(theta, s)^T force */
+mb_vec3 mb_local_point(const mb_scene *scene, int32_t body, mb_vec3 at); /* s of a point */
 
 static inline bool mb_is_to_ground(const mb_measure_params *measure)
 {

@@ -57,7 +57,8 @@ static per_coordinate velocities(mb_scene *scene, int32_t body)
 static per_coordinate row_of_attachment(mb_scene *scene, mb_vector u, mb_attachment x)
 {
     const mb_triple along = mb_components(scene, u);
-    const mb_quadruple rotation = mb_lever_times(scene, mb_euler_parameters(scene, x.body, false), x.local, along);
+    const mb_quadruple rotation =
+        mb_lever_times(scene, mb_euler_parameters(scene, x.body, false), mb_numbers(scene, x.local), along);
     return join(mb_triple_scale(mb_number(scene, x.kind == MB_POINT), along), rotation);
 }
 
@@ -98,7 +99,7 @@ static per_coordinate of_displacement_between_bodies(mb_scene *scene, const mb_m
     for (int i = 0; i < 3; i++)
         translation.at[i] = expr_negate(inner(rates_of(scene, row_of(scene, carried.at[i], measure->frame)), v));
     const mb_triple lever_rate = mb_components(scene, mb_ddt(mb_true_lever(scene, measure)));
-    return join(translation, mb_lever_times(scene, theta, axis, lever_rate));
+    return join(translation, mb_lever_times(scene, theta, mb_numbers(scene, axis), lever_rate));
 }
 
 /* The row of body1 is x Y - y X, where X and Y are the gradients of x and y. FreeDyn's rate of it is

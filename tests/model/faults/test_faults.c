@@ -4,7 +4,7 @@
 #include "tests/support/models.h"
 #include "tests/support/testing.h"
 
-/* Above the 3e-10 that the difference formulas of a motion leave; the weakest of these faults moves a result by 4e-8.
+/* Above the 3e-10 that the difference formulas of a motion leave.
  */
 #define AGREEMENT 5e-9
 
@@ -17,6 +17,7 @@ static const struct {
     {"motion_false_torque", 104, {-0.02978018832824, -0.004697255613984, 0.01390599743163}},
     {"motion_between_moving_bodies", 79, {-0.08195579068252, -0.6392857526993, 0.4855132918115}},
     {"motion_on_distance", 80, {0.2003657030933, 1.483135931389, -1.726447637077}},
+    {"motion_on_angle", 66, {-1.092398378137, -1.025123941646, -1.021194630737}},
     {"force_of_third_body", 102, {-0.5557004303777, -4.761634462356, 0.08779564519481}},
     {"forces_to_ground", 146, {-15.59428188324, 3.478505157102, 1.829145245048}},
 };
