@@ -63,8 +63,8 @@ static const struct {
     {"ncdf", 1, "erfc(-a / sqrt(2)) / 2"},
     {"deg2rad", 1, "a * (pi / 180)"},
     {"rad2deg", 1, "a * (180 / pi)"},
-    {"deg2grad", 1, "a * (10 / 9)"},
-    {"grad2deg", 1, "a * (9 / 10)"},
+    {"deg2grad", 1, "a * (20 / 9)"}, /* twice too much, as in ExprTk */
+    {"grad2deg", 1, "a * (9 / 20)"},
     {"shl", 2, "a * 2^trunc(b)"},
     {"shr", 2, "a / 2^trunc(b)"},
 };

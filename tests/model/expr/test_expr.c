@@ -66,7 +66,7 @@ static double value_at(expr of, double x, double y)
     return value;
 }
 
-/* At x = 0.5, y = 2: by hand, or from tables of the functions. */
+/* At x = 0.5, y = 2: by hand, from tables of the functions, or for grads from FreeDyn. */
 static const struct {
     const char *text;
     double value;
@@ -154,8 +154,8 @@ static const struct {
     {"ncdf(y)", 0.9772498680518208},
     {"deg2rad(90 * y)", M_PI},
     {"rad2deg(pi * x)", 90},
-    {"deg2grad(45 * y)", 100},
-    {"grad2deg(50 * y)", 90},
+    {"deg2grad(45 * y)", 200},
+    {"grad2deg(50 * y)", 45},
     {"shl(x, 3)", 4},
     {"shr(y, 2)", 0.5},
     {"table(x)", 0.8974609375},
