@@ -89,12 +89,16 @@ static void learn_pi(hht_control *c, hht_plan tried, mb_attempt_result result, d
     c->rejected = result != MB_ACCEPTED;
 }
 
-/* Our own control. Every change of step disturbs the multipliers and costs a factorisation, so the way to the next stop
- * is cut into equal steps, and their length changes only when it must, or can gain a third. `memory` is the error over
- * h^3 and fades slowly, so that a moment at which the estimate passes through 0 does not invite a long step. */
+/* Our own control. Every change of step disturbs the multipliers and costs a factorisation, and steps that swing with an
+ * oscillation drain its energy, ten times as fast as equal ones on a pendulum. So the way to the next stop is cut into
+ * equal steps, and their length changes only when it must, or can gain a third. It follows the error over h^3, as two
+ * fading maxima: `memory` forgets within a few steps; `lasting` takes hundreds, but ignores a lone spike and stays
+ * within reach of the first. */
 
 #define SAFETY 0.85
-#define FADING 0.6
+#define FADING 0.7
+#define SLOW_FADING 0.997
+#define REACH 125 /* five times in the step */
 #define FEWEST_STEPS 50  /* in a run: the ends of one long step can agree by chance */
 #define LARGEST_TURN 1.0 /* rad in a step: beyond a half turn between two bodies, angles lose their count */
 
@@ -136,8 +140,13 @@ static void learn_best(hht_control *c, hht_plan tried, mb_attempt_result result,
         return;
     }
     if (h < c->h / 4) return; /* cut short by its stop, so its error is mostly round-off */
-    c->memory = fmax(sqrt(error) / cube, FADING * c->memory);
-    const double longest = longest_step(c->course), limit = c->memory > 0 ? 1 / cbrt(c->memory) : INFINITY;
+    const double roughness = sqrt(error) / cube, steady = fmin(roughness, fmin(c->recent[0], c->recent[1]));
+    c->recent[1] = c->recent[0];
+    c->recent[0] = roughness;
+    c->memory = fmax(roughness, FADING * c->memory);
+    c->lasting = fmin(fmax(steady, SLOW_FADING * c->lasting), REACH * c->memory);
+    const double worst = fmax(c->memory, c->lasting);
+    const double longest = longest_step(c->course), limit = worst > 0 ? 1 / cbrt(worst) : INFINITY;
     const double wanted = fmin(fmin(SAFETY * limit, 2 * c->h), longest);
     const bool gains = wanted > 1.3 * c->h || wanted == longest;
     if (c->h > 0.95 * limit || (gains && wanted * fastest_spin(c->course) <= LARGEST_TURN)) c->h = wanted;

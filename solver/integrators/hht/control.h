@@ -22,6 +22,7 @@ struct hht_control {
     double h;      /* the step that it wants */
     double t;      /* FreeDyn's own clock, or the start of the interval between fixed times */
     double memory; /* what it keeps of past errors */
+    double lasting, recent[2];
     bool rejected, exhausted;
 };
 
