@@ -18,8 +18,8 @@ typedef struct {
 /* {0} runs the model as it is. What the pointers refer to outlives the state. */
 typedef struct {
     const mb_settings *settings; /* in place of the model's; copied */
-    /* Starts at this frame's time, positions and velocities, made consistent. Where the frame has measures, angles take
-     * their whole turns from them. */
+    /* Starts at this frame's time, positions and velocities, made consistent. Where the frame has measures, angle
+     * measures take their whole turns from them; a torsion spring's angle starts within half a turn of the model's. */
     const frame *start;
     /* The steps end at these rising times, without error control, and the run at the last. Each is also a row. Times up
      * to the start are passed over. */

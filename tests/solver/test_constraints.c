@@ -52,7 +52,8 @@ static void a_planar_loop_loses_three_rows_of_its_last_joint(void **state)
     assert_ok(mb_state_advance(run, 0.1, &d), &d);
     for (size_t r = 0; r < 20; r++) {
         assert_int_equal(mb_state_redundant_rows(run)[r], r == 16 || r >= 18);
-        if (mb_state_redundant_rows(run)[r]) assert_near(mb_state_frame(run, MB_ALL_PARTS)->part[FRAME_MULTIPLIER][r], 0, 0);
+        if (mb_state_redundant_rows(run)[r])
+            assert_near(mb_state_frame(run, MB_ALL_PARTS)->part[FRAME_MULTIPLIER][r], 0, 0);
     }
     mb_state_free(run);
     diag_free(&d);
@@ -192,8 +193,8 @@ static mb_model *random_loop(random_state *r, int links)
         const mb_vec3 centre = mb_add_scaled(at, 0.5, link);
         at = mb_add(at, link);
         if (i == links) break;
-        text_format(&bodies, "  b%d: {mass: 1, inertia: [%e, %e, %e], position: [%.17e, %.17e, %.17e]}\n", i, unit * unit,
-                    unit * unit, unit * unit, centre.x, centre.y, centre.z);
+        text_format(&bodies, "  b%d: {mass: 1, inertia: [%e, %e, %e], position: [%.17e, %.17e, %.17e]}\n", i,
+                    unit * unit, unit * unit, unit * unit, centre.x, centre.y, centre.z);
     }
     mb_model *model = model_from_format("model: loop\n" GRAVITY "bodies:\n%sjoints:\n%s"
                                         "solver: {type: HHT, step: 0.001, end_time: 0.003}\n",

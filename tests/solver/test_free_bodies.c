@@ -11,7 +11,7 @@ typedef struct {
     const char *body, *solver;
 } method;
 static const method freedyn = {"element: rigid_body_euler", "form: negrut, newton: legacy, eps: 1"},
- negrut = {"element: rigid_body_euler", "form: negrut"},
+                    negrut = {"element: rigid_body_euler", "form: negrut"},
                     modified = {"element: rigid_body_euler, newmark: modified", "form: negrut"},
                     euler = {"element: rigid_body_euler", "keep_order: false"}, lie = {"", "keep_order: false"};
 
@@ -68,8 +68,10 @@ static void watch_tumble(void *context, const frame *step)
     if (step->t == 0) *w = (tumble){.first_energy = energy, .first_momentum = momentum};
     w->energy_change = energy / w->first_energy - 1;
     w->worst_energy = number_worst(w->worst_energy, fabs(w->energy_change));
-    w->worst_momentum = number_worst(w->worst_momentum, mb_norm(mb_sub(momentum, w->first_momentum)) / mb_norm(momentum));
-    w->worst_path = number_worst(w->worst_path, fabs(q[0] - 0.1 * step->t) + fabs(mb_quat_norm(mb_quat_load(q + 3)) - 1));
+    w->worst_momentum =
+        number_worst(w->worst_momentum, mb_norm(mb_sub(momentum, w->first_momentum)) / mb_norm(momentum));
+    w->worst_path =
+        number_worst(w->worst_path, fabs(q[0] - 0.1 * step->t) + fabs(mb_quat_norm(mb_quat_load(q + 3)) - 1));
 }
 
 #define TUMBLING "mass: 2, inertia: [0.1, 0.2, 0.3], velocity: [0.1, 0, 0], angular_velocity: [0.5, 2, 0.1]"
@@ -91,7 +93,8 @@ static void a_tumbling_body_keeps_its_energy_to_each_forms_order(void **state)
     assert_near(run_tumble(freedyn, 0, 5e-4).worst_energy, 2.46e-5, 1e-6);
     assert_near(run_tumble(euler, -0.1, 1e-3).energy_change, -8.245e-8, 1e-10);
     assert_near(run_tumble(euler, -0.1, 5e-4).energy_change, -2.048e-8, 1e-10);
-    const tumble damped = run_tumble(lie, -0.1, 1e-3), fine = run_tumble(lie, -0.1, 5e-4), plain = run_tumble(lie, 0, 1e-3);
+    const tumble damped = run_tumble(lie, -0.1, 1e-3), fine = run_tumble(lie, -0.1, 5e-4),
+                 plain = run_tumble(lie, 0, 1e-3);
     assert_near(damped.energy_change, -2.43e-10, 1e-12);
     assert_near(fine.energy_change, -2.90e-11, 1e-12);
     assert_near(damped.worst_energy, 4.855e-7, 1e-10);
@@ -153,8 +156,9 @@ static void a_spin_about_the_middle_axis_flips(void **state)
 {
     (void)state;
     flips w = {0};
-    run_and_free(free_body("mass: 1, inertia: [0.1, 0.2, 0.3], angular_velocity: [0.001, 5, 0.001]", lie, -0.1, 1e-3, 20),
-                 NULL, watch_flips, &w);
+    run_and_free(
+        free_body("mass: 1, inertia: [0.1, 0.2, 0.3], angular_velocity: [0.001, 5, 0.001]", lie, -0.1, 1e-3, 20), NULL,
+        watch_flips, &w);
     assert_int_equal(w.count, 3);
     assert_near(w.times[0], 3.539, 1e-9);
     assert_near(w.times[1], 10.160, 1e-9);

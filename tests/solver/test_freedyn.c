@@ -46,7 +46,8 @@ static void legacy_takes_freedyns_steps(void **state)
                (mb_vec3){0.4692718089, 2.005490174, 0.01051070459}, 1e-9);
     expect_end(free_body(TUMBLING EULER ", jacobian: no_qvv", LEGACY USUAL "end_time: 10"), 10000, 0,
                (mb_vec3){0.4692718206, 2.005490165, 0.01051069446}, 1e-9);
-    expect_end(free_body(FLIPPING EULER, LEGACY USUAL "end_time: 20"), 20000, 0, (mb_vec3){NAN, -4.940748676, NAN}, 1e-7);
+    expect_end(free_body(FLIPPING EULER, LEGACY USUAL "end_time: 20"), 20000, 0, (mb_vec3){NAN, -4.940748676, NAN},
+               1e-7);
     expect_end(free_body(ROTOR EULER, LEGACY USUAL "end_time: 1"), 5050, 3,
                (mb_vec3){3.944326311, -1.575676526, 217.4873221}, 1e-7);
     expect_end(free_body(ROTOR EULER ", newmark: modified", LEGACY USUAL "end_time: 1"), 5901, 3,
@@ -65,7 +66,8 @@ static void v2_takes_freedyn2s_steps(void **state)
     expect_end(free_body(TUMBLING, V2 USUAL "end_time: 10"), 10000, 0,
                (mb_vec3){0.4693254554, 2.007419644, 0.009422680704}, 1e-9);
     expect_end(free_body(FLIPPING, V2 USUAL "end_time: 20"), 20000, 0, (mb_vec3){NAN, -5.000000071, NAN}, 1e-9);
-    expect_end(free_body(ROTOR, V2 USUAL "end_time: 1"), 2900, 2, (mb_vec3){3.783988662, -4.381419121, 299.9978774}, 1e-7);
+    expect_end(free_body(ROTOR, V2 USUAL "end_time: 1"), 2900, 2, (mb_vec3){3.783988662, -4.381419121, 299.9978774},
+               1e-7);
     expect_end(free_body(TURNED, V2 TIGHT), 4720, 5, (mb_vec3){6.065281684, 4.420164008, 5.365387434}, 1e-8);
     expect_end(pendulum_model("", V2 USUAL "end_time: 10"), 10000, 0, (mb_vec3){0, 4.593946918, 0}, 1e-8);
     expect_end(double_pendulum_model("", V2 USUAL "end_time: 1"), 1000, 0, (mb_vec3){0, 3.406669182, 0}, 1e-8);
@@ -85,10 +87,11 @@ static void log_attempt(void *context, const mb_attempt *attempt)
 static void the_first_attempts_are_freedyns(void **state)
 {
     (void)state;
-    const double expected[][2] = {{4.5e-2, 1.798955e9},         {2.25e-2, 2.890634e7},        {1.125e-2, 4.568752e5},
-                                  {5.625e-3, 7.174898e3},       {2.8125e-3, 1.123722e2},      {1.40625e-3, 1.757806},
-                                  {7.03125e-4, 2.748098e-2},    {1.1519572066e-3, 0.5617191}, {1.1413679176e-3, 0.5519185},
-                                  {1.1341983666e-3, 0.5294322}};
+    const double expected[][2] = {{4.5e-2, 1.798955e9},         {2.25e-2, 2.890634e7},
+                                  {1.125e-2, 4.568752e5},       {5.625e-3, 7.174898e3},
+                                  {2.8125e-3, 1.123722e2},      {1.40625e-3, 1.757806},
+                                  {7.03125e-4, 2.748098e-2},    {1.1519572066e-3, 0.5617191},
+                                  {1.1413679176e-3, 0.5519185}, {1.1341983666e-3, 0.5294322}};
     attempt_log log = {0};
     const run_end end = run_and_free(free_body(TURNED EULER, LEGACY TIGHT),
                                      &(mb_run_options){.log_attempt = log_attempt, .context = &log}, NULL, NULL);
@@ -109,14 +112,19 @@ static void one_forced_step_of_a_rotor_is_freedyns(void **state)
         const char *body;
         size_t corrections;
         double theta[4];
-    } cases[] = {
-        {ROTOR EULER, 2, {0.9888348720278, 2.591433394598e-3, -1.155744674202e-3, 0.1489884042106}},
-        {ROTOR EULER ", newmark: modified", 2, {0.9888348707606, 2.591871423793e-3, -1.155741643400e-3, 0.1489884050252}},
-        {ROTOR EULER ", jacobian: no_qvv", 5, {0.9888348720311, 2.591432981440e-3, -1.155740124618e-3, 0.1489884042302}}};
+    } cases[] = {{ROTOR EULER, 2, {0.9888348720278, 2.591433394598e-3, -1.155744674202e-3, 0.1489884042106}},
+                 {ROTOR EULER ", newmark: modified",
+                  2,
+                  {0.9888348707606, 2.591871423793e-3, -1.155741643400e-3, 0.1489884050252}},
+                 {ROTOR EULER ", jacobian: no_qvv",
+                  5,
+                  {0.9888348720311, 2.591432981440e-3, -1.155740124618e-3, 0.1489884042302}}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        const run_end end = run_and_free(free_body(cases[i].body, LEGACY "step: 0.001, end_time: 0.001"), NULL, NULL, NULL);
+        const run_end end =
+            run_and_free(free_body(cases[i].body, LEGACY "step: 0.001, end_time: 0.001"), NULL, NULL, NULL);
         assert_int_equal(end.statistics.corrections, cases[i].corrections);
-        for (size_t k = 0; k < 4; k++) assert_near(end.q[0][3 + k], cases[i].theta[k], 1e-13);
+        for (size_t k = 0; k < 4; k++)
+            assert_near(end.q[0][3 + k], cases[i].theta[k], 1e-13);
     }
 }
 
@@ -140,7 +148,8 @@ static bool takes_corrections(const char *path, long expected, mb_status expecte
     const mb_status status = mb_run(model, NULL, NULL, &statistics, NULL);
     mb_model_free(model);
     const bool lost = strstr(path, "lost_revolution") != NULL;
-    if (status == expected_status && (long)statistics.corrections == expected && (statistics.lost_revolutions > 0) == lost)
+    if (status == expected_status && (long)statistics.corrections == expected &&
+        (statistics.lost_revolutions > 0) == lost)
         return true;
     print_error("%s: status %d, %zu corrections for FreeDyn's %ld, %zu lost revolutions\n", path, status,
                 statistics.corrections, expected, statistics.lost_revolutions);
@@ -156,7 +165,8 @@ static void every_branch_takes_freedyns_corrections(void **state)
     for (size_t i = 0; i < found.gl_pathc; i++) {
         const char *path = found.gl_pathv[i];
         if (strstr(path, "overconstrained")) continue;
-        misses += !takes_corrections(path, recorded_count(path, "FreeDyn: "), strstr(path, "min_step") ? MB_FAILED : MB_OK);
+        misses +=
+            !takes_corrections(path, recorded_count(path, "FreeDyn: "), strstr(path, "min_step") ? MB_FAILED : MB_OK);
     }
     assert_true(found.gl_pathc >= 14);
     globfree(&found);
@@ -198,7 +208,8 @@ static void the_corpus_takes_freedyns_corrections(void **state)
 static double fastest_about_x(const run_end *end)
 {
     double fastest = 0;
-    for (size_t b = 0; b < RUN_MOST_BODIES; b++) fastest = fmax(fastest, end->v[b][3]);
+    for (size_t b = 0; b < RUN_MOST_BODIES; b++)
+        fastest = fmax(fastest, end->v[b][3]);
     return fastest;
 }
 
@@ -219,6 +230,26 @@ static void the_cars_engine_ends_at_each_profiles_speed(void **state)
     assert_true(modern.statistics.factorisations <= modern.statistics.steps + modern.statistics.steps / 100);
 }
 
+/* The bounds are those that freedyn2 publishes for the angular velocities, against converged Newton. */
+static void the_car_runs_in_real_time(void **state)
+{
+    (void)state;
+    const char *car = shared_path("corpus/freedyn2/scaling/car_1.fds");
+    run_end ends[3];
+    for (int n = 0; n < 3; n++) {
+        mb_model *model = model_from_fds(car, FDS_PROFILE_V2);
+        model->settings.adaptive = false;
+        model->settings.end_time = 1.7; /* the engine is up, and the front wheels have met their bump */
+        model->settings.newton = n > 0 ? MB_NEWTON_FIXED : MB_NEWTON_VELOCITY;
+        model->settings.newton_iterations = n;
+        model->settings.newton_tol = 1e-13;
+        ends[n] = run_and_free(model, NULL, NULL, NULL);
+        for (size_t b = 0; b < RUN_MOST_BODIES; b++)
+            for (size_t i = 3; i < 6; i++)
+                assert_near(ends[n].v[b][i], ends[0].v[b][i], n == 1 ? 7e-9 : 1.1e-11);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -230,6 +261,7 @@ int main(void)
         cmocka_unit_test(what_freedyn_refuses_as_overconstrained_runs_with_a_note),
         cmocka_unit_test(the_corpus_takes_freedyns_corrections),
         cmocka_unit_test(the_cars_engine_ends_at_each_profiles_speed),
+        cmocka_unit_test(the_car_runs_in_real_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -40,7 +40,8 @@ static void watch_swing(void *context, const frame *step)
     }
     w->last_x = q[0];
     w->last_t = step->t;
-    for (size_t i = 0; step->t == 0 && i < 5; i++) w->first_lambda[i] = step->part[FRAME_MULTIPLIER][i];
+    for (size_t i = 0; step->t == 0 && i < 5; i++)
+        w->first_lambda[i] = step->part[FRAME_MULTIPLIER][i];
 }
 
 static void the_pendulum_has_its_energy_and_period(void **state)
@@ -66,7 +67,8 @@ static void the_pendulum_has_its_energy_and_period(void **state)
         assert_near((period / PERIOD - 1) / cases[i].period, 1, 5e-3);
         assert_near(w.worst_gap, 0, 1e-10);
         assert_near(end.q[0][1], 0, 1e-12);
-        for (size_t k = 0; k < 5; k++) assert_near(w.first_lambda[k], k == 2 ? 2.4525 : 0, 1e-12);
+        for (size_t k = 0; k < 5; k++)
+            assert_near(w.first_lambda[k], k == 2 ? 2.4525 : 0, 1e-12);
     }
 }
 
@@ -93,7 +95,8 @@ static mb_vec3 exact_centre(double t, double *speed)
     double angle = 0, rate = *speed;
     for (long n = lround(t / h); n > 0; n--) {
         const double a1 = k * cos(angle), a2 = k * cos(angle + h / 2 * rate);
-        const double a3 = k * cos(angle + h / 2 * rate + h * h / 4 * a1), a4 = k * cos(angle + h * rate + h * h / 2 * a2);
+        const double a3 = k * cos(angle + h / 2 * rate + h * h / 4 * a1),
+                     a4 = k * cos(angle + h * rate + h * h / 2 * a2);
         angle += h * rate + h * h / 6 * (a1 + a2 + a3);
         rate += h / 6 * (a1 + 2 * a2 + 2 * a3 + a4);
     }
@@ -136,8 +139,9 @@ static void error_control_follows_its_tolerance(void **state)
         double before = INFINITY;
         for (int digits = 4; digits <= 8; digits += 2) {
             char solver[160];
-            snprintf(solver, sizeof solver, "adaptive: true, step: 0.05, output_step: 0.1, end_time: 2, eps: 1.0e-%d, %s",
-                     digits, controls[c]);
+            snprintf(solver, sizeof solver,
+                     "adaptive: true, step: 0.05, output_step: 0.1, end_time: 2, eps: 1.0e-%d, %s", digits,
+                     controls[c]);
             const run_end end = run_pendulum("", solver);
             assert_near(end.t, 2, 0);
             assert_int_equal(end.statistics.rows, 21);
@@ -152,7 +156,8 @@ static void freedyns_step_control_rejects_often(void **state)
 {
     (void)state;
 #define LOOSE "adaptive: true, step: 0.05, output_step: 0.1, end_time: 1, eps: 1.0e-4"
-    const run_end legacy = run_pendulum(EULER, LOOSE ", form: negrut, newton: legacy, max_newton: 10, error_norm: legacy");
+    const run_end legacy =
+        run_pendulum(EULER, LOOSE ", form: negrut, newton: legacy, max_newton: 10, error_norm: legacy");
     assert_int_equal(legacy.statistics.steps, 57);
     assert_int_equal(legacy.statistics.rejections, 8);
     assert_near(position_error(legacy), 2.6e-3, 1e-4);
@@ -173,10 +178,12 @@ static void the_double_pendulum_keeps_its_energy_and_runs_in_real_time(void **st
                            PLAIN "step: 0.001, end_time: 1, newton: fixed, newton_iterations: 1",
                            PLAIN "step: 0.001, end_time: 1, newton: fixed"};
     run_end ends[3];
-    for (size_t n = 0; n < 3; n++) ends[n] = run_and_free(double_pendulum_model("", rules[n]), NULL, NULL, NULL);
+    for (size_t n = 0; n < 3; n++)
+        ends[n] = run_and_free(double_pendulum_model("", rules[n]), NULL, NULL, NULL);
     for (size_t n = 1; n < 3; n++) {
         assert_int_equal(ends[n].statistics.corrections, 1000 * n);
-        for (size_t i = 0; i < 14; i++) assert_near(ends[n].q[i / 7][i % 7], ends[0].q[i / 7][i % 7], n == 1 ? 1e-5 : 1e-9);
+        for (size_t i = 0; i < 14; i++)
+            assert_near(ends[n].q[i / 7][i % 7], ends[0].q[i / 7][i % 7], n == 1 ? 1e-5 : 1e-9);
     }
     assert_true(ends[2].statistics.largest_last_correction < ends[1].statistics.largest_last_correction);
 }
@@ -201,16 +208,19 @@ static void changing_steps_keep_the_order(void **state)
         size_t count;
         const char *solver;
         double position, force;
-    } cases[] = {{500, "step: 1, end_time: 1", 5.1e-6, 4.7e-4},       {1000, "step: 1, end_time: 1", 1.3e-6, 1.2e-4},
-                 {2000, "step: 1, end_time: 1", 3.2e-7, 3.1e-5},      {500, PLAIN "step: 1, end_time: 1", 1.8e-4, 1.6e-1},
-                 {1000, PLAIN "step: 1, end_time: 1", 1.1e-4, 1.2e-1}, {2000, PLAIN "step: 1, end_time: 1", 5.6e-5, 7.2e-2}};
+    } cases[] = {
+        {500, "step: 1, end_time: 1", 5.1e-6, 4.7e-4},        {1000, "step: 1, end_time: 1", 1.3e-6, 1.2e-4},
+        {2000, "step: 1, end_time: 1", 3.2e-7, 3.1e-5},       {500, PLAIN "step: 1, end_time: 1", 1.8e-4, 1.6e-1},
+        {1000, PLAIN "step: 1, end_time: 1", 1.1e-4, 1.2e-1}, {2000, PLAIN "step: 1, end_time: 1", 5.6e-5, 7.2e-2}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         double times[2000];
         const size_t count = cases[i].count;
-        for (size_t k = 0; k < count; k++) times[k] = ((double)k + (k % 2 ? 1 : 4.0 / 3)) / (double)count;
+        for (size_t k = 0; k < count; k++)
+            times[k] = ((double)k + (k % 2 ? 1 : 4.0 / 3)) / (double)count;
         mb_vec3 force;
-        const run_end end = run_and_free(pendulum_model("", cases[i].solver),
-                                         &(mb_run_options){.step_times = times, .step_time_count = count}, keep_force, &force);
+        const run_end end =
+            run_and_free(pendulum_model("", cases[i].solver),
+                         &(mb_run_options){.step_times = times, .step_time_count = count}, keep_force, &force);
         assert_near(position_error(end) / cases[i].position, 1, 0.05); /* two digits are given */
         assert_near(mb_norm(mb_sub(force, exact_force(1, 0))) / cases[i].force, 1, 0.06);
     }
@@ -253,7 +263,8 @@ static void watch_top(void *context, const frame *step)
     const mb_vec3 force = mb_vec3_load(step->part[FRAME_MULTIPLIER]);
     if (fabs(step->t - (double)index * 2.5e-4) > 1e-9) return;
     if (w->filling) w->reference[index] = force;
-    for (int k = 0; k < 3; k++) w->worst = number_worst(w->worst, fabs(mb_component(mb_sub(force, w->reference[index]), k)));
+    for (int k = 0; k < 3; k++)
+        w->worst = number_worst(w->worst, fabs(mb_component(mb_sub(force, w->reference[index]), k)));
 }
 
 static double run_top(top_forces *w, const char *solver)

@@ -76,10 +76,12 @@ static void channels_loads_and_reactions_have_their_values(void **state)
         assert_near(channel(&layout, start, "rod.omegadot_y"), rise, tolerance);
         assert_near(channel(&layout, start, "pull.force_z"), -3, 0);
         assert_near(start->part[FRAME_MEASURE][0], 0.5, tolerance);
-        const double load[12] = {0, 0, -3, 0, 1.5, 0}, lift = 12.81 - rise / 2, reaction[12] = {-2, 0, lift, 0, lift / 2, 0};
+        const double load[12] = {0, 0, -3, 0, 1.5, 0}, lift = 12.81 - rise / 2,
+                     reaction[12] = {-2, 0, lift, 0, lift / 2, 0};
         for (size_t i = 0; i < 12; i++) {
             double sum = 0;
-            for (size_t r = 0; r < 5; r++) sum += start->part[FRAME_REACTION][12 * r + i];
+            for (size_t r = 0; r < 5; r++)
+                sum += start->part[FRAME_REACTION][12 * r + i];
             assert_near(sum, reaction[i], tolerance);
             assert_near(start->part[FRAME_LOAD][i], load[i], tolerance);
         }
@@ -90,27 +92,38 @@ static void channels_loads_and_reactions_have_their_values(void **state)
 }
 
 /* A disc winds a spring by 20 sin t, several turns, of which a frame's positions know nothing. */
-static void a_run_goes_on_from_a_frame_with_its_turns(void **state)
+static void go_on_from_a_frame(bool legacy, double tolerance)
 {
-    (void)state;
-    mb_model *model = model_from_text("model: m\nbodies:\n  disc: {mass: 1, inertia: [1, 1, 1], angular_velocity: [0, 0, 20]}\n"
-                                      "joints:\n  axle: {type: revolute, body1: disc}\n"
-                                      "measures:\n  wound: {type: angle, body1: disc}\n"
-                                      "forces:\n  k: {type: expression_torque, body1: disc, axis: [0, 0, 1], torque: -wound}\n"
-                                      "solver: {type: HHT, adaptive: true, step: 0.002, output_step: 0.5, end_time: 2}\n");
+    mb_model *model =
+        model_from_text("model: m\nbodies:\n  disc: {mass: 1, inertia: [1, 1, 1], angular_velocity: [0, 0, 20]}\n"
+                        "joints:\n  axle: {type: revolute, body1: disc}\n"
+                        "measures:\n  wound: {type: angle, body1: disc}\n"
+                        "forces:\n  k: {type: expression_torque, body1: disc, axis: [0, 0, 1], torque: -wound}\n"
+                        "solver: {type: HHT, adaptive: true, step: 0.002, output_step: 0.5, end_time: 2}\n");
+    if (legacy) {
+        model->settings.form = MB_FORM_NEGRUT;
+        model->settings.newton = MB_NEWTON_LEGACY;
+    }
     mb_state *first = NULL;
     assert_ok(mb_state_create(model, NULL, &first, NULL), NULL);
     assert_ok(mb_state_advance(first, 1.2345, NULL), NULL);
     const frame *middle = mb_state_frame(first, MB_ALL_PARTS);
-    assert_near(middle->t, 1.2345, 0);
+    assert_near(middle->t, 1.2345, legacy ? 0.002 : 0);
     mb_state *second = NULL;
     assert_ok(mb_state_create(model, &(mb_run_options){.start = middle}, &second, NULL), NULL);
     assert_ok(mb_state_advance(second, 5, NULL), NULL);
     assert_true(mb_state_finished(second));
-    assert_near(mb_state_frame(second, MB_ALL_PARTS)->part[FRAME_MEASURE][0], 20 * sin(2), 1e-4);
+    assert_near(mb_state_frame(second, MB_ALL_PARTS)->part[FRAME_MEASURE][0], 20 * sin(2), tolerance);
     mb_state_free(first);
     mb_state_free(second);
     mb_model_free(model);
+}
+
+static void a_run_goes_on_from_a_frame_with_its_turns(void **state)
+{
+    (void)state;
+    go_on_from_a_frame(false, 1e-4);
+    go_on_from_a_frame(true, 1); /* FreeDyn's form brakes the disc; a lost turn would show as 2 pi */
 }
 
 /* The step after it is 1e7 times as long, and must not magnify its round-off. */
@@ -132,6 +145,20 @@ static void a_tiny_step_leaves_no_trace(void **state)
     assert_near(spins[1], spins[0], 2e-5); /* the error of the method itself, (w h)^2 */
 }
 
+/* A block at 1 m/s under a friction of 5 N stops after 0.1 m, and sticks. */
+static void dry_friction_that_sticks_does_not_stall_the_run(void **state)
+{
+    (void)state;
+    const run_end end = run_and_free(
+        model_from_text("format: 1\nmodel: m\nbodies:\n  b: {mass: 1, inertia: [1, 1, 1], velocity: [1, 0, 0]}\n"
+                        "measures:\n  v: {type: velocity, body1: b, component: x}\n"
+                        "forces:\n  f: {type: expression_force, body1: b, direction: [1, 0, 0], force: -5*sign(v)}\n"
+                        "solver: {type: HHT, adaptive: true, step: 10, output_step: 0.1, end_time: 1}\n"),
+        NULL, NULL, NULL);
+    assert_near(end.q[0][0], 0.1, 1e-3); /* it may creep by its chatter, h a = 1e-3 m/s */
+    assert_true(end.statistics.steps < 20000);
+}
+
 static bool past_half(void *context, double t)
 {
     (void)context;
@@ -141,10 +168,11 @@ static bool past_half(void *context, double t)
 static void a_run_that_ends_early_keeps_its_rows_and_says_why(void **state)
 {
     (void)state;
-    mb_model *model = model_from_text("model: m\nbodies:\n  b: {mass: 1, inertia: [1, 1, 1]}\n"
-                                      "forces:\n  f: {type: expression_force, body1: b, direction: [1, 0, 0], "
-                                      "force: sqrt(0.75 - t)}\n"
-                                      "solver: {type: HHT, adaptive: true, step: 0.01, output_step: 0.1, end_time: 1}\n");
+    mb_model *model =
+        model_from_text("model: m\nbodies:\n  b: {mass: 1, inertia: [1, 1, 1]}\n"
+                        "forces:\n  f: {type: expression_force, body1: b, direction: [1, 0, 0], "
+                        "force: sqrt(0.75 - t)}\n"
+                        "solver: {type: HHT, adaptive: true, step: 0.01, output_step: 0.1, end_time: 1}\n");
     mb_recording recording;
     diag d = {0};
     assert_int_equal(mb_record(model, NULL, 0, MOTION, &recording, &d), MB_FAILED);
@@ -153,7 +181,8 @@ static void a_run_that_ends_early_keeps_its_rows_and_says_why(void **state)
     assert_null(recording.steps);
     assert_near(track_end_time(recording.rows), 0.7, 1e-15);
     mb_recording_free(&recording);
-    assert_int_equal(mb_record(model, &(mb_run_options){.should_stop = past_half}, 0, MOTION, &recording, &d), MB_INTERRUPTED);
+    assert_int_equal(mb_record(model, &(mb_run_options){.should_stop = past_half}, 0, MOTION, &recording, &d),
+                     MB_INTERRUPTED);
     assert_int_equal(track_count(recording.rows), 6);
     mb_recording_free(&recording);
     diag_free(&d);
@@ -163,9 +192,10 @@ static void a_run_that_ends_early_keeps_its_rows_and_says_why(void **state)
 static void an_input_acts_from_the_next_step(void **state)
 {
     (void)state;
-    mb_model *model = model_from_text("model: m\ninputs: {push: 0}\nbodies:\n  b: {mass: 2, inertia: [1, 1, 1]}\n"
-                                      "forces:\n  f: {type: expression_force, body1: b, direction: [1, 0, 0], force: push}\n"
-                                      "solver: {type: HHT, step: 0.001, end_time: 1, newton: fixed}\n");
+    mb_model *model =
+        model_from_text("model: m\ninputs: {push: 0}\nbodies:\n  b: {mass: 2, inertia: [1, 1, 1]}\n"
+                        "forces:\n  f: {type: expression_force, body1: b, direction: [1, 0, 0], force: push}\n"
+                        "solver: {type: HHT, step: 0.001, end_time: 1, newton: fixed}\n");
     mb_state *run = NULL;
     assert_ok(mb_state_create(model, NULL, &run, NULL), NULL);
     assert_ok(mb_state_advance(run, 0.5, NULL), NULL);
@@ -180,9 +210,10 @@ static void an_input_acts_from_the_next_step(void **state)
 static void the_state_within_a_step_is_as_good_as_its_ends(void **state)
 {
     (void)state;
-    mb_model *model = model_from_text("model: m\nbodies:\n  b: {mass: 1, inertia: [1, 1, 1]}\n"
-                                      "forces:\n  f: {type: expression_force, body1: b, direction: [1, 0, 0], force: 6*t}\n"
-                                      "solver: {type: HHT, alpha: 0, step: 0.1, end_time: 1}\n");
+    mb_model *model =
+        model_from_text("model: m\nbodies:\n  b: {mass: 1, inertia: [1, 1, 1]}\n"
+                        "forces:\n  f: {type: expression_force, body1: b, direction: [1, 0, 0], force: 6*t}\n"
+                        "solver: {type: HHT, alpha: 0, step: 0.1, end_time: 1}\n");
     mb_course course = {.settings = model->settings};
     mb_motion inside;
     void *method = NULL;
@@ -213,6 +244,7 @@ int main(void)
         cmocka_unit_test(channels_loads_and_reactions_have_their_values),
         cmocka_unit_test(a_run_goes_on_from_a_frame_with_its_turns),
         cmocka_unit_test(a_tiny_step_leaves_no_trace),
+        cmocka_unit_test(dry_friction_that_sticks_does_not_stall_the_run),
         cmocka_unit_test(a_run_that_ends_early_keeps_its_rows_and_says_why),
         cmocka_unit_test(an_input_acts_from_the_next_step),
         cmocka_unit_test(the_state_within_a_step_is_as_good_as_its_ends),

@@ -7,9 +7,10 @@ static hht_plan landing(double t, double stop)
     return (hht_plan){stop - t, stop};
 }
 
-static bool is_long_enough(const mb_course *course, double h)
+/* A shorter step would be lost in the round-off of the time. */
+static double shortest_step(const mb_course *course)
 {
-    return h >= course->settings.h_min && h > 16 * DBL_EPSILON * course->now.t;
+    return fmax(course->settings.h_min, 32 * DBL_EPSILON * course->now.t);
 }
 
 /* Steps to fixed times. One that fails is halved, down to a 1024th, until that time is reached. */
@@ -72,7 +73,7 @@ static bool plan_pi(hht_control *c, double stop, hht_plan *plan)
         const double taken = t + 2 * h > stop ? (stop - t) / 2 : h;
         *plan = (hht_plan){taken, t + taken};
     }
-    return is_long_enough(c->course, h);
+    return h >= shortest_step(c->course);
 }
 
 static void learn_pi(hht_control *c, hht_plan tried, mb_attempt_result result, double error)
@@ -89,16 +90,16 @@ static void learn_pi(hht_control *c, hht_plan tried, mb_attempt_result result, d
     c->rejected = result != MB_ACCEPTED;
 }
 
-/* Our own control. Every change of step disturbs the multipliers and costs a factorisation, and steps that swing with an
- * oscillation drain its energy, ten times as fast as equal ones on a pendulum. So the way to the next stop is cut into
- * equal steps, and their length changes only when it must, or can gain a third. It follows the error over h^3, as two
- * fading maxima: `memory` forgets within a few steps; `lasting` takes hundreds, but ignores a lone spike and stays
+/* Our own control. Every change of step disturbs the multipliers and costs a factorisation, and steps that swing with
+ * an oscillation drain its energy, ten times as fast as equal ones on a pendulum. So the way to the next stop is cut
+ * into equal steps, and their length changes only when it must, or can gain a third. It follows the error over h^3, as
+ * two fading maxima: `memory` forgets within a few steps; `lasting` takes hundreds, but ignores a lone spike and stays
  * within reach of the first. */
 
 #define SAFETY 0.85
 #define FADING 0.7
 #define SLOW_FADING 0.997
-#define REACH 125 /* five times in the step */
+#define REACH 125        /* five times in the step */
 #define FEWEST_STEPS 50  /* in a run: the ends of one long step can agree by chance */
 #define LARGEST_TURN 1.0 /* rad in a step: beyond a half turn between two bodies, angles lose their count */
 
@@ -126,15 +127,21 @@ static bool plan_best(hht_control *c, double stop, hht_plan *plan)
 {
     const double t = c->course->now.t, spin = fastest_spin(c->course);
     if (c->h * spin > LARGEST_TURN) c->h = SAFETY * LARGEST_TURN / spin;
+    const double shortest = shortest_step(c->course);
+    const bool at_shortest = c->h <= shortest;
+    if (at_shortest) c->h = shortest;
     const double count = ceil((stop - t) / c->h * (1 - 1e-9)), h = (stop - t) / count;
     *plan = count <= 1 ? landing(t, stop) : (hht_plan){h, t + h};
-    return is_long_enough(c->course, c->h);
+    const bool hopeless = c->exhausted && c->rejected;
+    c->exhausted = at_shortest;
+    return !hopeless;
 }
 
 static void learn_best(hht_control *c, hht_plan tried, mb_attempt_result result, double error)
 {
     const double h = tried.h, cube = h * h * h;
-    if (result != MB_ACCEPTED) {
+    c->rejected = result != MB_ACCEPTED;
+    if (c->rejected) {
         c->h = result == MB_REJECTED_ERROR ? h * fmax(0.1, SAFETY * SAFETY / cbrt(sqrt(error))) : h / 4;
         c->memory = pow(SAFETY / c->h, 3);
         return;

@@ -35,6 +35,8 @@ hht_coefficients hht_find_coefficients(const mb_settings *settings, double alpha
 void hht_predict(hht *m)
 {
     vector_copy(m->trial.a, m->course->now.a, m->layout->nv + m->layout->row_count);
+    for (size_t i = 0; m->has_idle && i < m->layout->nv; i++)
+        if (m->off[i]) m->trial.a[i] = 0;
 }
 
 /* Modified Newmark (Sherif, Nachbagauer, Steiner and Lauss, Multibody Syst. Dyn. 46, 2019) applies the velocity formula

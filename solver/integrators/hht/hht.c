@@ -31,7 +31,7 @@ static bool renew_idle_coordinates(hht *m)
     const mb_motion *now = &m->course->now;
     mb_system_set(m->course->system, now->t, now->q, now->v);
     memcpy(m->was_off, m->off, m->layout->nv * sizeof *m->off);
-    mb_saddle_find_idle(m->course->saddle, m->off);
+    m->has_idle = mb_saddle_find_idle(m->course->saddle, m->off) > 0;
     return memcmp(m->was_off, m->off, m->layout->nv * sizeof *m->off) != 0;
 }
 
@@ -108,6 +108,7 @@ static mb_status create(mb_course *course, void **self, diag *d)
     for (size_t i = 0; i < m->layout->nv; i++)
         m->weights[i] = 1;
     restart(m);
+    m->own_control = course->schedule.kind == MB_SCHEDULE_GRID && course->settings.controller == MB_CONTROLLER_BEST;
     const char *conflict = find_conflict(m);
     if (conflict) {
         diag_error(d, mb_model_place(m->layout), "%s", conflict);
@@ -226,6 +227,7 @@ static mb_status step(void *self, double stop, diag *d)
 {
     hht *m = self;
     const hht_controller *controller = m->control.controller;
+    if (m->has_idle && renew_idle_coordinates(m)) m->has_factors = false;
     for (bool rank_tested = false;;) {
         hht_plan plan;
         if (!controller->plan(&m->control, stop, &plan)) return give_up(m, d);

@@ -19,6 +19,7 @@ typedef struct {
     hht_coefficients k;
     bool negrut, keeps_order;
     hht_control control;
+    bool own_control; /* it is ours, not that of FreeDyn or freedyn2 */
 
     /* The past, beside the course's `now`: */
     mb_motion before;    /* the start of the last step */
@@ -44,6 +45,7 @@ typedef struct {
     bool *off, *was_off; /* by unknown */
     double *blocks;      /* the tangent operator, or the map of modified Newmark */
     bool has_factors, singular, out_of_memory;
+    bool has_idle;         /* some coordinate is off, having neither inertia nor a load */
     bool modified_newmark; /* of any body */
     mb_attempt_result last_result;
     int wary_steps;              /* for so many the curvature terms stay in the matrix */

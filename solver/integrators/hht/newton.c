@@ -4,6 +4,17 @@
 #include "solver/integrators/hht/hht.h"
 #include "solver/linear/vector.h"
 
+/* Of the last correction, over the coordinates' weights. */
+static double weighted_size(const hht *m)
+{
+    double squares = 0;
+    for (size_t i = 0; i < m->layout->nv; i++) {
+        const double scaled = m->correction[i] / m->weights[i];
+        squares += scaled * scaled;
+    }
+    return sqrt(squares);
+}
+
 /* FreeDyn's rule. It stops early, so every detail of it shows in the results. */
 
 typedef struct {
@@ -32,13 +43,8 @@ static bool has_grown(const legacy_progress *p, residual_norms from)
 static bool legacy_correction(hht *m, legacy_progress *p)
 {
     hht_correct(m);
-    double squares = 0;
-    for (size_t i = 0; i < m->layout->nv; i++) {
-        const double scaled = m->correction[i] / m->weights[i];
-        squares += scaled * scaled;
-    }
     const double before = p->size;
-    p->size = sqrt(squares);
+    p->size = weighted_size(m);
     hht_evaluate(m);
     p->latest = measure_residual(m);
     if (m->corrections < 2) return false;
@@ -116,6 +122,15 @@ static bool is_round_off(const hht *m, double size, double before)
            (size <= 1e-4 && moved <= 8 * DBL_EPSILON * (1 + vector_largest(m->trial.q, m->layout->nq)));
 }
 
+/* Where a law jumps with the state, as dry friction does while it sticks, a step has no solution and the corrections
+ * swing for ever. Under our own step control that will do once they move the positions by a hundredth of the tolerance;
+ * otherwise the step would shrink until the jump is below `newton_tol`. */
+static bool is_harmless_swing(const hht *m, double size, double before)
+{
+    if (!m->own_control || m->corrections < 4 || size < before / 2) return false;
+    return m->h * m->h * weighted_size(m) <= 0.01 * sqrt(hht_error_budget(m));
+}
+
 static bool finish(hht *m)
 {
     if (m->negrut)
@@ -141,7 +156,7 @@ static bool solve_by_velocity(hht *m)
             continue;
         }
         double size = velocity_correction(m);
-        if (size <= tolerance || is_round_off(m, size, before)) return finish(m);
+        if (size <= tolerance || is_round_off(m, size, before) || is_harmless_swing(m, size, before)) return finish(m);
         if (!isfinite(size)) return false;
         const double rate = size / before;
         const bool near_round_off = size <= 1000 * tolerance && rate >= 0.5;
