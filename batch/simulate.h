@@ -1,0 +1,15 @@
+/* batch/simulate.h: one run of a model, streamed into a result file. */
+#ifndef BATCH_SIMULATE_H
+#define BATCH_SIMULATE_H
+#include "batch/model_file.h"
+#include "solver/state.h"
+
+typedef struct {
+    const char *result;   /* as for result_writer_open */
+    const char *step_log; /* a line for each attempted step; may be NULL */
+} simulate_outputs;
+
+/* A run that fails or is interrupted leaves its rows in a file marked as partial, and earlier results as they were. */
+mb_status simulate_to_files(const model_file *file, const simulate_outputs *outputs, mb_statistics *statistics,
+                            diag *d);
+#endif

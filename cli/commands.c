@@ -1,0 +1,33 @@
+/* cli/commands.c: the list of commands, in the order of the help, and the options that they share. */
+#include "cli/command.h"
+
+extern const cli_command cli_convert, cli_run;
+
+const cli_command *const cli_commands[] = {&cli_convert, &cli_run, NULL};
+
+const cli_option cli_profile_options[] = {
+    {"profile", 0, "modern|legacy|v2", CLI_CHOICE, CLI_FIELD(profile),
+     "For an .fds: our best method (the default), FreeDyn's own, or the default of freedyn2", true},
+    {0},
+};
+
+const cli_option cli_import_options[] = {
+    {"reading", 0, "freedyn|author", CLI_CHOICE, CLI_FIELD(reading),
+     "Where FreeDyn solved another model than the .fds shows: keep what FreeDyn solved, or take what the author "
+     "evidently meant",
+     true},
+    {"data-path", 0, "DIR", CLI_TEXTS, CLI_FIELD(data_paths),
+     "A further folder in which to look for the data files of an .fds; may be repeated", true},
+    {0},
+};
+
+const cli_option cli_batch_options[] = {
+    {"jobs", 'j', "N", CLI_COUNT, CLI_FIELD(jobs), "Work on N models at once (default: one for each processor)"},
+    {"timeout", 0, "S", CLI_POSITIVE, CLI_FIELD(timeout), "Give up on a model after S seconds (default: never)"},
+    {0},
+};
+
+const cli_option cli_quiet_options[] = {
+    {"quiet", 'q', NULL, CLI_FLAG, CLI_FIELD(quiet), "Print no progress and no notes"},
+    {0},
+};
