@@ -13,10 +13,10 @@ static void note_request(int number)
     requested = 1;
 }
 
-void interrupt_catch(void)
+static void set_handler(void (*handler)(int))
 {
     static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
-    const struct sigaction action = {.sa_handler = note_request, .sa_flags = SA_RESTART};
+    const struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART};
     for (size_t i = 0; i < COUNT_OF(signals); i++) {
         struct sigaction before;
         if (sigaction(signals[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
@@ -24,7 +24,17 @@ void interrupt_catch(void)
     }
 }
 
+void interrupt_catch(void)
+{
+    set_handler(note_request);
+}
+
 bool interrupt_requested(void)
 {
     return requested != 0;
+}
+
+void interrupt_release(void)
+{
+    set_handler(SIG_DFL);
 }

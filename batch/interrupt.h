@@ -6,4 +6,5 @@
 /* From now on SIGINT, SIGTERM and SIGHUP only make the request, unless they were being ignored, as under nohup. */
 void interrupt_catch(void);
 bool interrupt_requested(void);
+void interrupt_release(void); /* they end the process again */
 #endif

@@ -26,13 +26,9 @@ mb_status yaml_output_convert(const char *fds_path, const model_options *options
         diag_remedy(d, "choose a name that ends in .yaml");
         return MB_BAD_INPUT;
     }
-    fds_model *source = NULL;
-    mb_model *model = NULL;
-    mb_status status = fds_import(fds_path, &options->import, &source, d);
-    if (status == MB_OK) status = mb_overrides_apply(source->tree, options->overrides, options->override_count, d);
-    if (status == MB_OK) status = mb_model_load(source->tree, &model, d);
-    if (status == MB_OK) status = yaml_output_write(source, path, force, d);
-    mb_model_free(model);
-    fds_model_free(source);
+    model_file file = {0};
+    mb_status status = model_file_open(fds_path, options, &file, d);
+    if (status == MB_OK) status = yaml_output_write(file.source, path, force, d);
+    model_file_close(&file);
     return status;
 }

@@ -38,7 +38,7 @@ static void add_word(arena *a, cli_words *words, const char *word)
 /* The position from 1 of `word` in "a|b|c"; 0 if it is not there. */
 static int find_choice(const char *choices, const char *word)
 {
-    for (int position = 1; *choices; position++) {
+    for (int position = 1; choices && *choices; position++) {
         const size_t length = strcspn(choices, "|");
         if (length == strlen(word) && strncmp(choices, word, length) == 0) return position;
         choices += length + (choices[length] == '|');
@@ -146,7 +146,7 @@ static const char *describe_for_getopt(arena *a, const cli_options *options, str
 
 mb_status cli_parse(const cli_command *command, int argc, char **argv, cli_arguments *out, diag *d)
 {
-    *out = (cli_arguments){0};
+    *out = (cli_arguments){.words = (const char *const *)argv};
     arena *a = &out->arena;
     const cli_options options = cli_options_of(a, command);
     struct option *long_options = NULL;

@@ -13,6 +13,7 @@ typedef ARENA_LIST(const char *) cli_words;
 /* What a command line says. An option that is not given leaves 0. */
 typedef struct {
     arena arena;
+    const char *const *words; /* all of them, from the command's name on, ending with NULL */
     cli_words operands;
     const char *output, *results, *model, *legacy_solver, *step_log;
     int profile, reading; /* from 1, in the order of their choices */
@@ -35,8 +36,8 @@ typedef enum {
 } cli_option_kind;
 
 typedef struct {
-    const char *name; /* without the dashes */
-    char letter;      /* may be 0 */
+    const char *name;     /* without the dashes */
+    char letter;          /* may be 0 */
     const char *argument; /* for the help; NULL if it takes none */
     cli_option_kind kind;
     size_t offset; /* in cli_arguments */

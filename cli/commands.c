@@ -1,7 +1,7 @@
 /* cli/commands.c: the list of commands, in the order of the help, and the options that they share. */
 #include "cli/command.h"
 
-extern const cli_command cli_convert, cli_run;
+extern const cli_command cli_migrate, cli_verify, cli_convert, cli_run, cli_compare;
 
 const cli_command *const cli_commands[] = {&cli_convert, &cli_run, NULL};
 

@@ -28,7 +28,8 @@ static int convert(cli_arguments *arguments)
 }
 
 static const cli_option options[] = {
-    {"output", 'o', "FILE", CLI_TEXT, CLI_FIELD(output), "The YAML file, or a folder for it (default: beside the .fds)"},
+    {"output", 'o', "FILE", CLI_TEXT, CLI_FIELD(output),
+     "The YAML file, or a folder for it (default: beside the .fds)"},
     {"force", 0, NULL, CLI_FLAG, CLI_FIELD(force), "Replace a YAML file that has been edited"},
     {0},
 };

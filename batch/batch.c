@@ -1,0 +1,217 @@
+#include "batch/batch.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/path.h"
+#include "base/process.h"
+#include "batch/interrupt.h"
+#include "batch/output_folder.h"
+#include "batch/workers.h"
+#include "reports/note.h"
+#include "reports/overview.h"
+#include "reports/terminal.h"
+
+typedef struct {
+    const job_kind *kind;
+    const batch_request *request;
+    batch_record *batch;
+    found_models models;
+    progress progress;
+    size_t unfinished;
+} batch_work;
+
+static const char *repeating_command(arena *a, const batch_work *w, const char *path)
+{
+    if (w->kind->alone) return w->request->command;
+    const char *word = path[0] == '-' ? arena_format(a, "./%s", path) : path;
+    const char *quoted = word ? process_quote(a, word) : NULL;
+    if (!quoted) return NULL;
+    return arena_format(a, "plumbline %s %s%s -o repeated", w->kind->command, quoted, w->request->repeated_options);
+}
+
+/* NULL without memory. */
+static model_record *start_record(const batch_work *w, const found_model *model)
+{
+    model_record *record = model_record_create(model->name);
+    if (!record) return NULL;
+    arena *a = &record->findings.arena;
+    record->source = arena_text(a, model->path);
+    record->migration = w->kind->migration;
+    record->command = repeating_command(a, w, model->path);
+    return record;
+}
+
+static void add_error(const batch_work *w, model_record *record, const diag *d)
+{
+    /* Once a model is converted, what stops the work is no fault of the conversion. */
+    const check_id check = record->findings.all.count == 0 ? w->kind->stopped : CHECK_RUN;
+    job_word_error(&record->findings, finding_add(&record->findings, check, SUBJECT_MODERN), d);
+}
+
+static void write_note(const batch_work *w, model_record *record, const mb_model *pictured)
+{
+    if (!w->request->output) return;
+    diag d = {0};
+    record->note = output_note_path(&record->findings.arena, record->name);
+    if (record->note && note_write(w->request->output, record, pictured, true, &d) != MB_OK) {
+        record->note = NULL;
+        add_error(w, record, &d);
+    }
+    model_record_add_diagnostics(record, &d);
+    diag_free(&d);
+}
+
+static mb_status refuse_rivals(const found_model *model, diag *d)
+{
+    diag_error(d, (diag_place){model->path, 0}, "%s has the same name, \"%s\", so neither was looked at", model->rival,
+               model->name);
+    diag_remedy(d, "rename one, or name a folder that holds both");
+    diag_cause(d, "share their name with another model");
+    return MB_BAD_INPUT;
+}
+
+/* NULL without memory. */
+static model_record *work_on(const batch_work *w, const found_model *model)
+{
+    const double started = clock_seconds();
+    model_record *record = start_record(w, model);
+    if (!record) return NULL;
+    job j = {.request = w->request,
+             .path = model->path,
+             .limits = w->request->limits,
+             .record = record,
+             .findings = &record->findings,
+             .arena = &record->findings.arena};
+    const mb_status status = model->rival ? refuse_rivals(model, &j.diagnostics) : w->kind->work(&j);
+    if (status != MB_OK) add_error(w, record, &j.diagnostics);
+    model_record_set_limits(record, &j.limits);
+    model_record_add_diagnostics(record, &j.diagnostics);
+    record->seconds = clock_seconds() - started;
+    write_note(w, record, j.pictured);
+    mb_model_free(j.pictured);
+    diag_free(&j.diagnostics);
+    return record;
+}
+
+static char *work_in_worker(void *context, size_t task)
+{
+    const batch_work *w = context;
+    model_record *record = work_on(w, &w->models.items[task]);
+    char *answer = record ? model_record_to_json(record) : NULL;
+    model_record_free(record);
+    return answer;
+}
+
+static void explain_loss(const worker_outcome *outcome, double timeout, const char *path, diag *d)
+{
+    const diag_place where = {path, 0};
+    if (outcome->ending == WORKER_TIMED_OUT) {
+        diag_error(d, where, "the work on this model was not done within %g s", timeout);
+        diag_remedy(d, "raise --timeout, or look at the model's end time and step");
+        diag_cause(d, "ran out of time");
+    } else if (outcome->ending == WORKER_NOT_STARTED) {
+        diag_error(d, where, "cannot start a process for this model: %s", strerror(outcome->error));
+        diag_remedy(d, "try again when the machine is less busy");
+        diag_cause(d, "got no process");
+    } else {
+        diag_error(d, where, "the process for this model ended without a result%s%s", outcome->signal ? ": " : "",
+                   outcome->signal ? strsignal(outcome->signal) : "");
+        diag_remedy(d, "if nobody killed it and memory did not run out, please report this fault of plumbline");
+        diag_cause(d, "lost their process");
+    }
+}
+
+/* The row of a model whose worker gave none. NULL without memory. */
+static model_record *record_of_loss(const batch_work *w, const found_model *model, const worker_outcome *outcome)
+{
+    model_record *record = start_record(w, model);
+    if (!record) return NULL;
+    record->seconds = outcome->seconds;
+    finding *f = finding_add(&record->findings, CHECK_RUN, SUBJECT_MODERN);
+    if (outcome->ending == WORKER_INTERRUPTED) {
+        f->message = "The batch was interrupted before this model was done.";
+        f->remedy = "run the batch again";
+        f->cause = "were not done when the batch was interrupted";
+        return record;
+    }
+    diag d = {0};
+    explain_loss(outcome, w->request->timeout, model->path, &d);
+    job_word_error(&record->findings, f, &d);
+    model_record_add_diagnostics(record, &d);
+    diag_free(&d);
+    write_note(w, record, NULL);
+    return record;
+}
+
+static void take_outcome(void *context, size_t task, const worker_outcome *outcome)
+{
+    batch_work *w = context;
+    model_record *record = NULL;
+    if (outcome->ending == WORKER_ANSWERED) model_record_from_json(outcome->answer, outcome->length, &record, NULL);
+    if (!record) record = record_of_loss(w, &w->models.items[task], outcome);
+    if (!record || outcome->ending == WORKER_INTERRUPTED)
+        w->unfinished++;
+    else
+        progress_model_done(&w->progress, record);
+    if (record) batch_record_add(w->batch, record);
+}
+
+static size_t processor_count(void)
+{
+    const long count = sysconf(_SC_NPROCESSORS_ONLN);
+    return count > 0 ? (size_t)count : 1;
+}
+
+static mb_status work_on_many(batch_work *w, FILE *progress_to, diag *d)
+{
+    const batch_request *request = w->request;
+    batch_record *batch = w->batch;
+    interrupt_catch();
+    w->models = discover_models(request->paths, request->path_count, w->kind->rule, batch);
+    batch->models_found = w->models.count;
+    for (size_t i = 0; request->output && i < w->models.count; i++)
+        output_remove_note(request->output, w->models.items[i].name);
+    const worker_tasks tasks = {.count = w->models.count,
+                                .at_once = request->at_once ? request->at_once : processor_count(),
+                                .timeout = request->timeout,
+                                .work = work_in_worker,
+                                .done = take_outcome,
+                                .context = w};
+    w->progress = progress_start(progress_to, tasks.count);
+    const mb_status status = workers_run(&tasks, d);
+    progress_end(&w->progress);
+    batch->partial = w->unfinished > 0;
+    if (batch->partial)
+        batch->partial_reason = arena_format(&batch->arena, "it was interrupted after %zu of %zu models",
+                                             tasks.count - w->unfinished, tasks.count);
+    return status == MB_INTERRUPTED ? MB_OK : status;
+}
+
+static mb_status work_alone(batch_work *w, diag *d)
+{
+    const char *path = w->request->paths[0];
+    const found_model model = {.name = discovery_name(&w->batch->arena, path_name(path)), .path = path};
+    if (model.name && w->request->output) output_remove_note(w->request->output, model.name);
+    model_record *record = model.name ? work_on(w, &model) : NULL;
+    if (!record) return diag_no_memory(d);
+    w->batch->models_found = 1;
+    batch_record_add(w->batch, record);
+    return MB_OK;
+}
+
+mb_status batch_run(const job_kind *kind, const batch_request *request, FILE *progress_to, batch_record *batch, diag *d)
+{
+    const double started = clock_seconds();
+    batch_work w = {.kind = kind, .request = request, .batch = batch};
+    int lock = OUTPUT_NO_LOCK;
+    batch_record_start(batch, request->command, kind->migration);
+    mb_status status = request->output ? output_folder_open(request->output, &lock, d) : MB_OK;
+    if (status == MB_OK) status = kind->alone ? work_alone(&w, d) : work_on_many(&w, progress_to, d);
+    batch_record_sort(batch);
+    batch->seconds = clock_seconds() - started;
+    if (status == MB_OK && request->output) status = overview_write(request->output, batch, d);
+    output_folder_close(lock);
+    return status;
+}

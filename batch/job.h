@@ -1,0 +1,51 @@
+/* batch/job.h: what happens to one model. A job fills the model's record; the batch does all the rest. */
+#ifndef BATCH_JOB_H
+#define BATCH_JOB_H
+#include "batch/discovery.h"
+#include "batch/model_file.h"
+
+/* What the user asked for. Any text may be NULL. */
+typedef struct {
+    const char *const *paths;
+    size_t path_count;
+    const char *output;
+    model_options model;
+    size_t at_once; /* 0: one for each processor */
+    double timeout; /* 0: none */
+    check_limits limits;
+    const char *command;          /* as it was typed */
+    const char *repeated_options; /* those that the command in a note needs, each after a blank; never NULL */
+    bool force;                   /* migrate: replace YAML files that were edited */
+    const char *legacy_solver;    /* migrate: the command that runs FreeDyn */
+    const char *results;          /* verify: results made elsewhere. compare: the reference */
+    const char *model_path;       /* compare */
+} batch_request;
+
+typedef struct {
+    const batch_request *request;
+    const char *path;
+    check_limits limits;
+    model_record *record;
+    finding_list *findings; /* the record's */
+    arena *arena;           /* the record's */
+    diag diagnostics;       /* they join the record at the end */
+    mb_model *pictured;     /* for the note; the job hands it over. May be NULL */
+} job;
+
+typedef struct {
+    const char *command; /* "migrate" */
+    bool migration;
+    discovery_rule rule;
+    bool alone; /* the one path is taken as it is, and worked on in this process, so its record keeps its tables */
+    check_id stopped; /* the check that is in error if the work fails, or never ends */
+    /* A status other than MB_OK becomes an error finding, worded by the first error among the diagnostics. */
+    mb_status (*work)(job *j);
+} job_kind;
+
+extern const job_kind job_migrate, job_verify, job_verify_results, job_compare;
+
+/* Makes `of` an error, worded by the first error in `d`. */
+void job_word_error(finding_list *list, finding *of, const diag *d);
+/* Notes the model's file, its data files and its settings in the record. */
+void job_describe_model(job *j, const char *role, const char *path, const mb_model *model);
+#endif

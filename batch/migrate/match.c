@@ -1,0 +1,170 @@
+/* batch/migrate/match.c: the YAML from disk, computed as FreeDyn computes, against FreeDyn's files. */
+#include <math.h>
+
+#include "base/number.h"
+#include "batch/migrate/migration.h"
+#include "batch/yaml_output.h"
+#include "model/yaml.h"
+
+static mb_status read_freedyn_reading(migration *m, doc **tree)
+{
+    diag *d = &m->job->diagnostics;
+    const char *path = m->yaml_path;
+    mb_status status = MB_OK;
+    if (migration_has_two_readings(m)) {
+        status = migration_freedyn_file(m, "freedyn-reading.yaml", &path);
+        if (status == MB_OK) status = yaml_output_write(m->solved.source, path, true, d);
+        if (status == MB_OK) model_record_add_file(m->job->record, "yaml", path);
+    }
+    return status == MB_OK ? doc_read_yaml(path, tree, d) : status;
+}
+
+static mb_status load_legacy_model(migration *m)
+{
+    doc *tree = NULL;
+    diag d = {0};
+    mb_status status = read_freedyn_reading(m, &tree);
+    if (status == MB_OK) status = fds_apply_legacy_settings(m->solved.source, tree, &d);
+    if (status == MB_OK) status = mb_model_load(tree, &m->legacy, &d);
+    if (status != MB_OK) diag_append(&m->job->diagnostics, &d);
+    diag_free(&d);
+    doc_free(tree);
+    return status;
+}
+
+static void run_legacy(migration *m, diag *of_run)
+{
+    unsigned parts = PHYSICS_STEP_PARTS;
+    for (unsigned part = 0; m->archive && part < FRAME_CHANNEL; part++)
+        if (track_layout(m->archive->frames)->width[part]) parts |= FRAME_HAS(part);
+    m->legacy_finished = mb_record(m->legacy, NULL, parts, parts, &m->legacy_run, of_run) == MB_OK;
+}
+
+static bool has_flaw(const result_file *file, result_flaw_kind kind)
+{
+    for (size_t i = 0; i < file->flaws.count; i++)
+        if (file->flaws.items[i].kind == kind) return true;
+    return false;
+}
+
+/* Where FreeDyn broke off, ours does so too, at about the same time. The flaw keeps the finding from passing. */
+static double common_end(const migration *m)
+{
+    if (!has_flaw(m->archive, FLAW_INCOMPLETE)) return 0;
+    const double end = fmin(track_end_time(m->archive->frames), track_end_time(m->legacy_run.steps));
+    return end > 0 && end < m->legacy->settings.end_time ? end : 0;
+}
+
+static mb_status compare_with_archive(migration *m, const compare_options *options, comparison **out)
+{
+    return compare_results((compare_side){"FreeDyn's results", m->archive->frames, m->archive},
+                           (compare_side){"our legacy run", m->legacy_run.steps, NULL}, options, out,
+                           &m->job->diagnostics);
+}
+
+static void report_widening(migration *m, const comparison *compared, const compare_options *options, double spread)
+{
+    finding_list *list = m->job->findings;
+    finding *f = m->match;
+    double widest = options->limit;
+    for (size_t kind = 0; kind < COMPARE_KINDS; kind++) {
+        if (options->limits[kind] <= options->limit) continue;
+        widest = fmax(widest, options->limits[kind]);
+        finding_detail(list, f, "The limit for %s was widened from %s to %s.", compare_kind_name((compare_kind)kind),
+                       number_rounded(options->limit, 3).text, number_rounded(options->limits[kind], 3).text);
+    }
+    f->message = finding_text(list,
+                              "%s The limit was widened to at most %s: changing the masses in their last bits moves "
+                              "this run by %s, so FreeDyn would not match itself more closely.",
+                              f->message, number_rounded(widest, 3).text, number_rounded(spread, 3).text);
+    if (f->verdict != VERDICT_PASS) return;
+    /* A pass must show the most that was allowed, whichever kind came nearest to its own limit. */
+    f->value = compared->largest;
+    f->limit = widest;
+}
+
+static mb_status judge(migration *m)
+{
+    compare_options options = {.model = m->legacy,
+                               .limit = m->job->limits.of[LIMIT_MATCH],
+                               .until = common_end(m),
+                               .redundant_rows = m->legacy_run.statistics.redundant_rows > 0};
+    comparison *compared = NULL;
+    double spread = 0;
+    mb_status status = compare_with_archive(m, &options, &compared);
+    if (status == MB_OK && compared->verdict == VERDICT_FAIL) status = migration_widen(m, compared, &options, &spread);
+    if (status == MB_OK && spread > 0) {
+        comparison_free(compared);
+        status = compare_with_archive(m, &options, &compared);
+    }
+    if (status == MB_OK) m->match = compare_report(compared, CHECK_MATCH, SUBJECT_LEGACY, m->job->findings);
+    if (status == MB_OK && spread > 0) report_widening(m, compared, &options, spread);
+    comparison_free(compared);
+    return status;
+}
+
+static void report_nothing_compared(migration *m, const diag *trouble, const diag *of_run)
+{
+    finding_list *list = m->job->findings;
+    finding *f = m->match = finding_add(list, CHECK_MATCH, SUBJECT_LEGACY);
+    if (m->archive && track_count(m->archive->frames) > 0) {
+        job_word_error(list, f, of_run);
+        f->message = finding_text(list, "With FreeDyn's settings the model does not start. %s", f->message);
+    } else if (m->archive) {
+        f->message = "FreeDyn's result files hold no frame, so there is nothing to compare with.";
+        f->cause = "have no results from FreeDyn";
+    } else if (diag_first_error(trouble)) {
+        job_word_error(list, f, trouble);
+    } else if (m->solved.source->freedyn_refuses) {
+        f->message = "FreeDyn refuses this file, so it has no results to compare with.";
+        f->remedy = "mend the .fds as the warnings say and run FreeDyn on it, or rely on the checks of physics";
+        f->cause = "are refused by FreeDyn";
+    } else {
+        f->message =
+            "No result file of FreeDyn lies beside the model, so nothing shows that the YAML gives its numbers.";
+        f->remedy = "run FreeDyn with the state, velocity and measure files switched on, or give --legacy-solver";
+        f->cause = "have no results from FreeDyn";
+    }
+    if (m->archive) result_qualify(m->archive, list, f);
+}
+
+static void describe_runs(migration *m, bool made, const diag *of_run)
+{
+    finding_list *list = m->job->findings;
+    const mb_statistics *ours = &m->legacy_run.statistics;
+    const diag_entry *error = diag_first_error(of_run);
+    if (made)
+        finding_detail(list, m->match, "FreeDyn was run for this with --legacy-solver, on a copy in %s.",
+                       m->freedyn_folder);
+    if (migration_has_two_readings(m))
+        finding_detail(list, m->match, "This is not the migrated YAML, but a second one with FreeDyn's reading, in %s.",
+                       m->freedyn_folder);
+    if (error) finding_detail(list, m->match, "Our legacy run did not finish: %s.", error->message);
+    if (ours->steps == 0) return;
+    const char *theirs = m->archive && m->archive->corrections >= 0 && !m->archive->ours
+                             ? finding_text(list, "; FreeDyn took %ld corrections", m->archive->corrections)
+                             : "";
+    finding_detail(list, m->match, "Our legacy run took %zu steps, rejected %zu, and made %zu Newton corrections%s.",
+                   ours->steps, ours->rejections, ours->corrections, theirs);
+}
+
+mb_status migration_match(migration *m)
+{
+    diag trouble = {0}, of_run = {0};
+    bool made = false;
+    mb_status status = load_legacy_model(m);
+    if (status == MB_OK) status = migration_find_archive(m, &made, &trouble);
+    if (status == MB_OK) {
+        diag_append(&m->job->diagnostics, &trouble);
+        if (m->archive) physics_record_results(m->job->record, m->archive);
+        run_legacy(m, &of_run);
+        if (m->archive && track_count(m->archive->frames) > 0 && m->legacy_run.steps)
+            status = judge(m);
+        else
+            report_nothing_compared(m, &trouble, &of_run);
+    }
+    if (status == MB_OK) describe_runs(m, made, &of_run);
+    diag_free(&trouble);
+    diag_free(&of_run);
+    return status;
+}

@@ -1,0 +1,145 @@
+#include "batch/output_folder.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/text.h"
+
+#define MARK ".plumbline-output"
+#define MODELS_FOLDER "models"
+#define FREEDYN_FOLDER "freedyn-files"
+
+static mb_status cannot_write(const char *path, diag *d)
+{
+    diag_error(d, (diag_place){path, 0}, "cannot write here: %s", strerror(errno));
+    diag_remedy(d, "choose another output folder");
+    return MB_IO_ERROR;
+}
+
+static mb_status take_lock(arena *a, const char *folder, int *lock, diag *d)
+{
+    const char *mark = path_join(a, folder, MARK);
+    if (!mark) return diag_no_memory(d);
+    *lock = open(mark, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
+    if (*lock < 0) return cannot_write(folder, d);
+    /* Any other failure means a file system without locks, which is no reason to refuse the work. */
+    if (flock(*lock, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) return MB_OK;
+    diag_error(d, (diag_place){folder, 0}, "another run of plumbline is writing into this folder");
+    diag_remedy(d, "wait for it, or choose another output folder");
+    return MB_IO_ERROR;
+}
+
+static mb_status retire_overviews(arena *a, const char *folder, diag *d)
+{
+    static const char *const overviews[] = {"index.html", "junit.xml", "summary.csv"};
+    const char *summary = path_join(a, folder, "summary.json");
+    const char *previous = path_join(a, folder, "summary.previous.json");
+    if (a->failed) return diag_no_memory(d);
+    if (rename(summary, previous) != 0 && errno != ENOENT) return cannot_write(previous, d);
+    for (size_t i = 0; i < COUNT_OF(overviews); i++) {
+        const char *path = path_join(a, folder, overviews[i]);
+        if (!path) return diag_no_memory(d);
+        if (unlink(path) != 0 && errno != ENOENT) return cannot_write(path, d);
+    }
+    return MB_OK;
+}
+
+mb_status output_folder_open(const char *folder, int *lock, diag *d)
+{
+    arena a = {0};
+    *lock = OUTPUT_NO_LOCK;
+    mb_status status = file_make_folders(folder, d);
+    if (status == MB_OK) status = take_lock(&a, folder, lock, d);
+    if (status == MB_OK) status = retire_overviews(&a, folder, d);
+    if (status != MB_OK) {
+        output_folder_close(*lock);
+        *lock = OUTPUT_NO_LOCK;
+    }
+    arena_free(&a);
+    return status;
+}
+
+void output_folder_close(int lock)
+{
+    if (lock != OUTPUT_NO_LOCK) close(lock);
+}
+
+bool output_folder_is_marked(const char *folder)
+{
+    arena a = {0};
+    const char *mark = path_join(&a, folder, MARK);
+    const bool marked = mark && file_exists(mark);
+    arena_free(&a);
+    return marked;
+}
+
+/* A part that differs from a reserved one only by underscores at its end gets one more, so no two parts meet. */
+static const char *without_underscores(arena *a, const char *part, size_t length)
+{
+    while (length > 0 && part[length - 1] == '_')
+        length--;
+    const char *bare = arena_slice(a, part, length);
+    return bare ? bare : "";
+}
+
+static bool is_reserved(const char *part, bool at_top)
+{
+    static const char *const report_extensions[] = {".html", ".md", ".svg", ".png", ".json", ".xml", ".csv"};
+    for (size_t i = 0; i < COUNT_OF(report_extensions); i++)
+        if (path_has_extension(part, report_extensions[i])) return true;
+    return part[0] == '.' || part[0] == '\0' || text_equal_any_case(part, at_top ? MODELS_FOLDER : FREEDYN_FOLDER);
+}
+
+static const char *model_file_path(arena *a, const char *name, const char *file)
+{
+    const char *folder = "";
+    for (const char *part = name; folder;) {
+        const size_t length = strcspn(part, "/");
+        const bool reserved = is_reserved(without_underscores(a, part, length), part == name);
+        folder = arena_format(a, "%s%.*s%s/", folder, (int)length, part, reserved ? "_" : "");
+        if (!part[length]) break;
+        part += length + 1;
+    }
+    return a->failed ? NULL : arena_format(a, "%s%s", folder, file);
+}
+
+const char *output_note_path(arena *a, const char *name)
+{
+    return model_file_path(a, name, "note.html");
+}
+
+const char *output_yaml_path(arena *a, const char *name)
+{
+    const char *last = path_name(name);
+    const bool reserved = text_equal_any_case(without_underscores(a, last, strlen(last)), "plumbline");
+    return a->failed ? NULL : arena_format(a, MODELS_FOLDER "/%s%s.yaml", name, reserved ? "_" : "");
+}
+
+void output_remove_note(const char *folder, const char *name)
+{
+    arena a = {0};
+    const char *html = path_join(&a, folder, output_note_path(&a, name));
+    const char *markdown = path_with_extension(&a, html, ".md");
+    if (markdown) {
+        unlink(html);
+        unlink(markdown);
+    }
+    arena_free(&a);
+}
+
+mb_status output_freedyn_folder(arena *a, const char *folder, const char *name, const char **path, diag *d)
+{
+    *path = path_join(a, folder, model_file_path(a, name, FREEDYN_FOLDER));
+    const char *mark = path_join(a, *path, MARK);
+    if (!mark) return diag_no_memory(d);
+    if (output_folder_is_marked(*path)) file_remove_tree(*path);
+    if (!file_is_folder(*path)) return file_write(mark, "", 0, d);
+    diag_error(d, (diag_place){*path, 0}, "this folder is in the way, and plumbline did not make it");
+    diag_remedy(d, "move it, or choose another output folder");
+    return MB_IO_ERROR;
+}

@@ -1,0 +1,47 @@
+/* batch/verify.c: the jobs of `verify`: a model's own run, or results made elsewhere, against physics. */
+#include "batch/physics.h"
+
+static mb_status open_model(job *j, model_file *file)
+{
+    const mb_status status = model_file_open(j->path, &j->request->model, file, &j->diagnostics);
+    if (status == MB_OK) job_describe_model(j, "model", j->path, file->model);
+    return status;
+}
+
+static void close_model(job *j, model_file *file)
+{
+    j->pictured = file->model;
+    file->model = NULL;
+    model_file_close(file);
+}
+
+static mb_status verify_own_run(job *j)
+{
+    model_file file = {0};
+    mb_recording run = {0};
+    mb_status status = open_model(j, &file);
+    if (status == MB_OK) status = physics_of_run(file.model, &j->limits, &run, j->findings, &j->diagnostics);
+    mb_recording_free(&run);
+    close_model(j, &file);
+    return status;
+}
+
+static mb_status verify_results(job *j)
+{
+    model_file file = {0};
+    result_file *results = NULL;
+    mb_status status = open_model(j, &file);
+    if (status == MB_OK) status = result_open(j->request->results, file.model, file.layout, &results, &j->diagnostics);
+    if (status == MB_OK) {
+        j->record->settings = NULL; /* ours did not make these results */
+        physics_record_results(j->record, results);
+        status = physics_of_file(file.model, results, NULL, &j->limits, j->findings, &j->diagnostics);
+    }
+    result_free(results);
+    close_model(j, &file);
+    return status;
+}
+
+const job_kind job_verify = {
+    .command = "verify", .rule = DISCOVER_BOTH_KINDS, .stopped = CHECK_RUN, .work = verify_own_run};
+const job_kind job_verify_results = {.command = "verify", .alone = true, .stopped = CHECK_RUN, .work = verify_results};
