@@ -2,11 +2,11 @@
  * after our copy of FreeDyn's method has been run with it. */
 #include <math.h>
 
-#include "model/elements/types.h"
 #include "base/number.h"
 #include "batch/migrate/migration.h"
 #include "model/elements/driver.h"
 #include "model/elements/measure.h"
+#include "model/elements/types.h"
 #include "verify/verify.h"
 
 #define HELPS 0.5 /* a setting that leaves less than this share of the error */
