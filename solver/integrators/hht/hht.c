@@ -85,8 +85,7 @@ static hht_coefficients choose_coefficients(const hht *m, diag *d)
 {
     const mb_settings *s = &m->course->settings;
     const double alpha = s->rho_inf >= 0 ? (s->rho_inf - 1) / (s->rho_inf + 1) : s->alpha;
-    const bool ours = m->keeps_order && s->adaptive && s->controller == MB_CONTROLLER_BEST;
-    if (!ours || m->layout->row_count == 0 || alpha <= LEAST_DAMPING)
+    if (!m->own_control || m->layout->row_count == 0 || alpha <= LEAST_DAMPING)
         return hht_find_coefficients(s, s->alpha, s->rho_inf);
     diag_note(d, mb_model_place(m->layout),
               "with so little numerical damping constraints are unstable; alpha = %g is used", SAFE_DAMPING);
@@ -108,7 +107,7 @@ static mb_status create(mb_course *course, void **self, diag *d)
     for (size_t i = 0; i < m->layout->nv; i++)
         m->weights[i] = 1;
     restart(m);
-    m->own_control = course->schedule.kind == MB_SCHEDULE_GRID && course->settings.controller == MB_CONTROLLER_BEST;
+    m->own_control = m->keeps_order && course->settings.adaptive && course->settings.controller == MB_CONTROLLER_BEST;
     const char *conflict = find_conflict(m);
     if (conflict) {
         diag_error(d, mb_model_place(m->layout), "%s", conflict);

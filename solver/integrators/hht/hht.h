@@ -19,7 +19,7 @@ typedef struct {
     hht_coefficients k;
     bool negrut, keeps_order;
     hht_control control;
-    bool own_control; /* it is ours, not that of FreeDyn or freedyn2 */
+    bool own_control; /* the settings ask for ours, even if given times then replace it */
 
     /* The past, beside the course's `now`: */
     mb_motion before;    /* the start of the last step */
