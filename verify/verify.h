@@ -7,7 +7,7 @@
 #ifndef VERIFY_VERIFY_H
 #define VERIFY_VERIFY_H
 #include "findings/limits.h"
-#include "results/track.h"
+#include "results/result.h"
 
 /* A run of our solver, whose settings are the model's. `steps` holds every frame with FRAME_STEP, with positions,
  * velocities and multipliers, and the inputs if they change; other frames in it are passed over. `rows` holds the
@@ -21,6 +21,9 @@ typedef struct {
      * it shows how much of a figure is due to the spacing of the rows. NULL: such a run is made here. */
     track *tight;
     int digits; /* significant ones of the file's numbers: 13 in FreeDyn's files. 0 means all */
+    /* May be NULL. Where the rows were read from: it gives the digits and how far its matrices are from rotations, and
+     * its flaws bear on the `run` finding. */
+    const result_file *source;
 } verify_file_options;
 
 /* The rows of a result file, with whichever parts it has. Bodies are matched by name. `options` may be NULL. */

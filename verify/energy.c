@@ -1,0 +1,316 @@
+/* verify/energy.c: the energy balance. A law is any expression, so no potential is assumed. Over an interval
+ *     dr = dT - m g . dR - (work of the loads) - (work of the drivers)
+ * is the energy that the numerics made. It is kept for each island, where joints do no work, and for the translation
+ * and the rotation of each body, where they do: a large machine would otherwise hide the error of a small part.
+ *
+ * With the scale E and the work Theta that passed through,
+ *     rho = E / (E + Theta),    G <- rho max(0, G + dr),    Z <- rho max(0, Z - dr),
+ * so a loss cannot pay for a later gain, and an error is forgotten as fast as the energy is exchanged. */
+#include "verify/energy.h"
+
+#include <string.h>
+
+#include "verify/ledger.h"
+
+/* Of one account and one interval. */
+typedef struct {
+    double residual, throughput, error, kinetic;
+} entry;
+
+typedef struct {
+    double t;
+    entry of[];
+} page;
+
+/* What sets a scale. */
+typedef struct {
+    double kinetic;              /* the largest */
+    double passive, lowest, top; /* the work so far, and its range */
+} extent;
+
+typedef struct {
+    extent seen;
+    double residual, explained; /* the sum of dr, and the largest T - r */
+    double passive;             /* the work in the interval in hand */
+    double scale;
+    double gain, loss, error; /* G, Z, and the error of their quadrature */
+    double largest_error;
+} account;
+
+typedef struct {
+    ledger book;
+    account *accounts;
+    extent *bodies;
+    split_work *terms; /* of the interval in hand; per term 2 */
+    double *drives;    /* likewise per row */
+    double *load_sum;  /* per island, in the frame in hand */
+    split_work *works;
+    energy_result result;
+} energy_state;
+
+static mb_status start(void *self, inspection *in, diag *d)
+{
+    energy_state *e = self;
+    const model_rig *rig = in->rig;
+    e->accounts = ARENA_NEW(&in->arena, account, account_count(rig));
+    e->bodies = ARENA_NEW(&in->arena, extent, rig->body_count);
+    e->terms = ARENA_NEW(&in->arena, split_work, 2 * rig->term_count);
+    e->drives = ARENA_NEW(&in->arena, double, rig->row_count);
+    e->load_sum = ARENA_NEW(&in->arena, double, rig->island_count);
+    e->result.works = e->works = ARENA_NEW(&in->arena, split_work, rig->action_count);
+    return ledger_open(&e->book, sizeof(page) + account_count(rig) * sizeof(entry), &in->arena, d);
+}
+
+static void note_forces(void *self, inspection *in, const station *here)
+{
+    energy_state *e = self;
+    const model_rig *rig = in->rig;
+    for (size_t i = 0; i < rig->island_count; i++)
+        e->load_sum[i] = in->scales[i].size.mass * mb_norm(rig->model->gravity);
+    for (size_t i = 0; i < rig->load_count; i++) {
+        const action *load = &rig->actions[i];
+        double size = 0;
+        for (size_t term = load->first; term < load->end; term++) {
+            const mb_wrench *unit = &here->at.unit[term];
+            size = fmax(size, mb_norm(unit->force) + mb_norm(unit->moment) / in->scales[load->island].size.length);
+        }
+        e->load_sum[load->island] += size * fabs(here->at.effort[i]);
+    }
+    for (size_t i = 0; i < rig->island_count; i++)
+        if (isfinite(e->load_sum[i])) in->scales[i].size.force = fmax(in->scales[i].size.force, e->load_sum[i]);
+}
+
+static void add_point(void *self, inspection *in, const interval *span, const sample *at, double share)
+{
+    energy_state *e = self;
+    const model_rig *rig = in->rig;
+    const double dt = share * span->length;
+    for (size_t i = 0; i < rig->load_count; i++) {
+        const double parts[WORK_PARTS] = {at->passive[i], at->effort[i] - at->still[i], at->still[i] - at->passive[i]};
+        for (size_t half = 2 * rig->actions[i].first; half < 2 * rig->actions[i].end; half++)
+            for (int part = 0; part < WORK_PARTS; part++)
+                e->terms[half].of[part] += dt * parts[part] * at->speed[half];
+    }
+    for (size_t i = rig->load_count; i < rig->action_count; i++) {
+        for (size_t half = 2 * rig->actions[i].first; half < 2 * rig->actions[i].end; half++)
+            e->terms[half].of[WORK_OF_TIME] += dt * at->effort[i] * at->speed[half];
+        e->drives[i - rig->load_count] += dt * at->drive[i - rig->load_count];
+    }
+}
+
+static void book_work(energy_state *e, size_t index, split_work work)
+{
+    entry *to = &((page *)e->book.record)->of[index];
+    to->residual -= work.of[WORK_PASSIVE] + work.of[WORK_OF_RATES] + work.of[WORK_OF_TIME];
+    to->throughput += fabs(work.of[WORK_OF_RATES]) + fabs(work.of[WORK_OF_TIME]);
+    e->accounts[index].passive += work.of[WORK_PASSIVE];
+}
+
+static void book_actions(energy_state *e, const model_rig *rig)
+{
+    for (size_t i = 0; i < rig->action_count; i++) {
+        const action *act = &rig->actions[i];
+        split_work whole = {0};
+        for (size_t half = 2 * act->first; half < 2 * act->end; half++) {
+            book_work(e, body_account(rig, rig->body_of[half / 2]) + half % 2, e->terms[half]);
+            for (int part = 0; part < WORK_PARTS; part++)
+                whole.of[part] += e->terms[half].of[part];
+        }
+        if (i >= rig->load_count) whole = (split_work){.of[WORK_OF_TIME] = e->drives[i - rig->load_count]};
+        book_work(e, act->island, whole);
+        for (int part = 0; part < WORK_PARTS; part++)
+            e->works[i].of[part] += whole.of[part];
+    }
+}
+
+static void extend(extent *seen, double kinetic, double passive_work)
+{
+    seen->kinetic = fmax(seen->kinetic, kinetic);
+    seen->passive += passive_work;
+    seen->lowest = fmin(seen->lowest, seen->passive);
+    seen->top = fmax(seen->top, seen->passive);
+}
+
+/* Changes are formed as (a - b) . (a + b) / 2, which keeps their digits. */
+static void book_bodies(energy_state *e, const model_rig *rig, const interval *span)
+{
+    entry *entries = ((page *)e->book.record)->of;
+    const sample *from = &span->from->at, *to = &span->to->at;
+    for (size_t b = 0; b < rig->body_count; b++) {
+        const mb_body *body = &rig->model->bodies.items[b];
+        const size_t island = rig->island_of[b], first = body_account(rig, b);
+        for (size_t half = 0; half < 2; half++) {
+            const mb_vec3 inertia = half ? body->inertia : (mb_vec3){body->mass, body->mass, body->mass};
+            const mb_vec3 before = mb_vec3_load(from->v + RIG_NV * b + 3 * half);
+            const mb_vec3 after = mb_vec3_load(to->v + RIG_NV * b + 3 * half);
+            const double change = mb_inner(mb_times(inertia, mb_sub(after, before)), mb_add(after, before)) / 2;
+            entries[first + half].kinetic = mb_inner(mb_times(inertia, after), after) / 2;
+            entries[first + half].residual += change;
+            entries[island].kinetic += entries[first + half].kinetic;
+            entries[island].residual += change;
+            e->result.kinetic_change += change;
+        }
+        const mb_vec3 moved = mb_sub(sample_position(to, b), sample_position(from, b));
+        const split_work gravity = {.of[WORK_PASSIVE] = body->mass * mb_inner(rig->model->gravity, moved)};
+        book_work(e, first, gravity);
+        book_work(e, island, gravity);
+        e->result.gravity_work += gravity.of[WORK_PASSIVE];
+    }
+}
+
+/* The first frame counts towards the scales too. */
+static void note_first_frame(energy_state *e, const model_rig *rig, const station *first)
+{
+    for (size_t b = 0; b < rig->body_count; b++) {
+        const double moving = mb_inner(first->momenta[b].force, sample_velocity(&first->at, b)) / 2;
+        const double turning = mb_inner(first->momenta[b].moment, first->at.spin[b]) / 2;
+        e->accounts[body_account(rig, b)].seen.kinetic = moving;
+        e->accounts[body_account(rig, b) + 1].seen.kinetic = turning;
+        e->bodies[b].kinetic = moving + turning;
+        e->accounts[rig->island_of[b]].explained += moving + turning;
+    }
+}
+
+static void close_interval(void *self, inspection *in, const interval *span)
+{
+    energy_state *e = self;
+    const model_rig *rig = in->rig;
+    page *record = e->book.record;
+    if (e->book.written == 0) note_first_frame(e, rig, span->from);
+    memset(record, 0, e->book.size);
+    record->t = span->to->at.t;
+    book_bodies(e, rig, span);
+    book_actions(e, rig);
+    for (size_t b = 0; b < rig->body_count; b++) {
+        const size_t first = body_account(rig, b);
+        extend(&e->bodies[b], record->of[first].kinetic + record->of[first + 1].kinetic,
+               e->accounts[first].passive + e->accounts[first + 1].passive);
+    }
+    for (size_t i = 0; i < account_count(rig); i++) {
+        account *a = &e->accounts[i];
+        entry *booked = &record->of[i];
+        booked->error = span->work_error[i];
+        if (span->singular && evidence_needs_multipliers(&in->seen)) booked->residual = booked->error = 0;
+        extend(&a->seen, booked->kinetic, a->passive);
+        a->passive = 0;
+        a->residual += booked->residual;
+        a->explained = fmax(a->explained, booked->kinetic - a->residual);
+        if (i < rig->island_count) in->throughput[i] = booked->throughput;
+    }
+    ledger_write(&e->book);
+    memset(e->terms, 0, 2 * rig->term_count * sizeof *e->terms);
+    memset(e->drives, 0, rig->row_count * sizeof *e->drives);
+}
+
+static double passive_floor(const extent *seen)
+{
+    return 1e-2 * (seen->top - seen->lowest);
+}
+
+/* No single element's work is in a scale: a small vibration on a spring that sags far would vanish beside it. */
+static void settle_scales(energy_state *e, inspection *in)
+{
+    const model_rig *rig = in->rig;
+    for (size_t i = 0; i < rig->island_count; i++) {
+        balance_scales *s = &in->scales[i];
+        s->least = fmax(island_rest_energy(&s->size), passive_floor(&e->accounts[i].seen));
+        s->energy = e->accounts[i].scale = fmax(s->least, fmin(s->size.kinetic, e->accounts[i].explained));
+        if (s->energy == 0) s->energy = e->accounts[i].scale = s->size.kinetic; /* all of it came from nowhere */
+    }
+    for (size_t b = 0; b < rig->body_count; b++) {
+        const balance_scales *s = &in->scales[rig->island_of[b]];
+        const double whole = fmax(e->bodies[b].kinetic, passive_floor(&e->bodies[b]));
+        const double least = fmax(1e-2 * whole, fmax(1e-6 * s->energy, island_rest_energy(&s->size)));
+        for (account *a = &e->accounts[body_account(rig, b)]; a < &e->accounts[body_account(rig, b + 1)]; a++)
+            a->scale = fmax(least, fmax(a->seen.kinetic, passive_floor(&a->seen)));
+    }
+}
+
+static const balance_scales *island_of_account(const inspection *in, size_t index)
+{
+    const size_t islands = in->rig->island_count;
+    return &in->scales[index < islands ? index : in->rig->island_of[(index - islands) / 2]];
+}
+
+static double note_error(energy_error *worst, const account *a, double amount, const page *record, size_t index)
+{
+    if (peak_note(&worst->at, amount / a->scale, record->t, index)) {
+        worst->amount = amount;
+        worst->kinetic = record->of[index].kinetic;
+    }
+    return amount / a->scale;
+}
+
+static void replay(energy_state *e, inspection *in)
+{
+    const char *const label = "share of the energy scale";
+    finding_plot *gain_plot = inspection_plot(in, CHECK_ENERGY, "Energy gained without work", label, LIMIT_ENERGY_GAIN);
+    finding_plot *loss_plot = inspection_plot(in, CHECK_ENERGY, "Energy lost without work", label, LIMIT_ENERGY_LOSS);
+    finding_plot *body_plot = inspection_plot(in, CHECK_ENERGY, "Energy error of a body", label, LIMIT_ENERGY_BODY);
+    finding_series *gains = finding_add_series(in->list, gain_plot, "gain");
+    finding_series *losses = finding_add_series(in->list, loss_plot, "loss");
+    finding_series *bodies = finding_add_series(in->list, body_plot, "the worst translation or rotation");
+    energy_result *result = &e->result;
+    const page *record = e->book.record;
+    while (ledger_read(&e->book)) {
+        double gain = 0, loss = 0, body = 0;
+        for (size_t i = 0; i < account_count(in->rig); i++) {
+            const balance_scales *s = island_of_account(in, i);
+            if (s->size.kinetic <= island_rest_energy(&s->size)) continue;
+            account *a = &e->accounts[i];
+            const entry *booked = &record->of[i];
+            const double kept = a->scale / (a->scale + booked->throughput);
+            a->gain = kept * larger(0, a->gain + booked->residual);
+            a->loss = kept * larger(0, a->loss - booked->residual);
+            a->error = kept * (a->error + booked->error);
+            a->largest_error = larger(a->largest_error, a->error);
+            if (i < in->rig->island_count) {
+                gain = larger(gain, note_error(&result->gain, a, a->gain, record, i));
+                loss = larger(loss, note_error(&result->loss, a, a->loss, record, i));
+                peak_note(&result->jump, fabs(booked->residual) / a->scale, record->t, i);
+            } else {
+                body = larger(body, note_error(&result->body_gain, a, a->gain, record, i));
+                body = larger(body, note_error(&result->body_loss, a, a->loss, record, i));
+            }
+        }
+        finding_series_add(gains, record->t, gain);
+        finding_series_add(losses, record->t, loss);
+        finding_series_add(bodies, record->t, body);
+    }
+}
+
+/* The worst account's figure may be too high by its own error, and another's too low by its own. The larger of those
+ * errors covers both. A file's positions are rounded, which matters far from the origin. */
+static double uncertainty_of(const energy_state *e, const inspection *in, size_t first, size_t end)
+{
+    double worst = 0;
+    for (size_t i = first; i < end; i++) {
+        const balance_scales *s = island_of_account(in, i);
+        if (s->size.kinetic <= island_rest_energy(&s->size)) continue;
+        const double rounding = in->seen.digits > 0 ? pow(10, 1 - in->seen.digits) * s->size.force * s->reach : 0;
+        worst = larger(worst, e->accounts[i].largest_error / e->accounts[i].scale + rounding / s->energy);
+    }
+    return worst;
+}
+
+static mb_status finish(void *self, inspection *in, diag *d)
+{
+    energy_state *e = self;
+    const size_t islands = in->rig->island_count;
+    settle_scales(e, in);
+    replay(e, in);
+    for (size_t i = 0; i < islands; i++)
+        e->result.residual += e->accounts[i].residual;
+    e->result.gain.uncertainty = e->result.loss.uncertainty = uncertainty_of(e, in, 0, islands);
+    e->result.body_gain.uncertainty = e->result.body_loss.uncertainty =
+        uncertainty_of(e, in, islands, account_count(in->rig));
+    energy_report(in, &e->result);
+    return ledger_status(&e->book, d);
+}
+
+static void release(void *self)
+{
+    ledger_close(&((energy_state *)self)->book);
+}
+
+const gauge energy_gauge = {sizeof(energy_state), start, note_forces, add_point, close_interval, finish, release};

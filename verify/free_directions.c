@@ -1,0 +1,332 @@
+/* verify/free_directions.c: momentum in the directions that the joints leave free, without any multiplier. Over an
+ * interval I = dp - (impulse of the loads), and what remains of it after the best possible joint impulses is a velocity
+ * w that no force explains. With the means B0 of B and B1 of (s - 1/2) B along the path, and K = (M, B0^T; B0, 0):
+ *     K (z, mu) = (I, 0),    lambda = -mu / h,
+ *     K (y, .)  = (M w + I + h^2 B1^T dlambda/dt, 0),    w <- rho y,    x = sqrt(w^T M w / 2E).
+ * The rate of lambda needs the next interval, so each is finished one late, and two factorisations take turns. */
+#include <string.h>
+
+#include "verify/momentum.h"
+
+enum { PROBE_EVERY = 16 };
+
+/* One interval, in the axes that the bodies have in its middle. */
+typedef struct {
+    bool usable;
+    double middle, length, end;
+    mb_saddle *saddle;
+    mb_mat3 *axes;
+    mb_wrench *impulse; /* per body, global */
+    mb_wrench *tilt;    /* B1 per term, global */
+    double *lambda;
+    double *kept; /* rho per island */
+} stage;
+
+typedef struct {
+    peak whole; /* of w^T M w, as are the next; the index is the body with most of it */
+    double shares[MOMENTUM_HALVES];
+    peak own[MOMENTUM_HALVES];
+    bool is_free[MOMENTUM_HALVES];
+    double now[MOMENTUM_HALVES];
+    peak body_now[MOMENTUM_HALVES];
+} island_drift;
+
+typedef struct {
+    stage stages[3]; /* the one before, the one that waits, the one in hand */
+    size_t count;
+    mb_wrench *mean; /* B0 per term, global */
+    double from_middle;
+    const mb_row *rows;
+    mb_wrench *drift; /* w per body, global */
+    double *x;
+    mb_saddle *saddles[2];
+    island_drift *islands;
+    finding_series *series[MOMENTUM_HALVES];
+    finding_plot *plots[MOMENTUM_HALVES];
+} free_state;
+
+static mb_status start(void *self, inspection *in, diag *d)
+{
+    free_state *f = self;
+    model_rig *rig = in->rig;
+    arena *a = &in->arena;
+    for (size_t i = 0; i < COUNT_OF(f->stages); i++)
+        f->stages[i] = (stage){.axes = ARENA_NEW(a, mb_mat3, rig->body_count),
+                               .impulse = ARENA_NEW(a, mb_wrench, rig->body_count),
+                               .tilt = ARENA_NEW(a, mb_wrench, rig->term_count),
+                               .lambda = ARENA_NEW(a, double, rig->row_count),
+                               .kept = ARENA_NEW(a, double, rig->island_count)};
+    f->mean = ARENA_NEW(a, mb_wrench, rig->term_count);
+    f->drift = ARENA_NEW(a, mb_wrench, rig->body_count);
+    f->x = ARENA_NEW(a, double, rig->layout->nv + rig->row_count);
+    f->islands = ARENA_NEW(a, island_drift, rig->island_count);
+    f->from_middle = INFINITY;
+    f->rows = mb_system_rows(rig->system);
+    for (int half = 0; half < MOMENTUM_HALVES; half++) {
+        f->plots[half] = inspection_plot(in, momentum_check(half), "Velocity that no force explains",
+                                         "share of the typical speed", momentum_balance_limit(half));
+        f->series[half] = finding_add_series(in->list, f->plots[half], half == LINEAR ? "translation" : "rotation");
+    }
+    const mb_status status = mb_saddle_create(rig->system, &f->saddles[0], d);
+    return status == MB_OK ? mb_saddle_create(rig->system, &f->saddles[1], d) : status;
+}
+
+static size_t first_row_term(const model_rig *rig)
+{
+    return rig->row_count > 0 ? rig->actions[rig->load_count].first : rig->term_count;
+}
+
+static void add_point(void *self, inspection *in, const interval *span, const sample *at, double share)
+{
+    free_state *f = self;
+    const model_rig *rig = in->rig;
+    stage *now = &f->stages[2];
+    const double offset = span->length > 0 ? (at->t - span->from->at.t) / span->length - 0.5 : 0;
+    for (size_t term = first_row_term(rig); term < rig->term_count; term++) {
+        f->mean[term] = wrench_add_scaled(f->mean[term], share, at->unit[term]);
+        now->tilt[term] = wrench_add_scaled(now->tilt[term], share * offset, at->unit[term]);
+    }
+    if (fabs(offset) >= f->from_middle) return;
+    f->from_middle = fabs(offset);
+    memcpy(now->axes, at->axes, rig->body_count * sizeof *now->axes);
+}
+
+static void store_in_axes(double *to, mb_mat3 axes, mb_wrench w)
+{
+    mb_vec3_store(to, w.force);
+    mb_vec3_store(to + 3, mb_apply_transposed(axes, w.moment));
+}
+
+static void find_impulses(const model_rig *rig, const interval *span, mb_wrench *impulse)
+{
+    for (size_t b = 0; b < rig->body_count; b++) {
+        impulse[b] = wrench_add_scaled(span->to->momenta[b], -1, span->from->momenta[b]);
+        impulse[b].force =
+            mb_add_scaled(impulse[b].force, -span->length * rig->model->bodies.items[b].mass, rig->model->gravity);
+    }
+    for (size_t k = 0; k < span->stencil_count; k++)
+        for (size_t i = 0; i < rig->load_count; i++)
+            for (size_t term = rig->actions[i].first; term < rig->actions[i].end; term++)
+                impulse[rig->body_of[term]] = wrench_add_scaled(impulse[rig->body_of[term]], -span->impulse[k][i],
+                                                                span->stencil[k]->at.unit[term]);
+}
+
+static bool factorise(free_state *f, model_rig *rig, const interval *span, const stage *now)
+{
+    mb_system_fill_saddle(rig->system);
+    for (size_t i = 0; i < rig->row_count; i++) {
+        const action *row = &rig->actions[rig->load_count + i];
+        for (size_t term = row->first; term < row->end; term++)
+            store_in_axes(f->rows[i].values + RIG_NV * (term - row->first), now->axes[rig->body_of[term]],
+                          f->mean[term]);
+    }
+    memcpy(mb_saddle_rows_off(now->saddle), span->from->rows_off, rig->row_count * sizeof(bool));
+    return mb_saddle_factor_filled(now->saddle, NULL) == MB_OK;
+}
+
+static void solve(free_state *f, const model_rig *rig, const stage *s)
+{
+    memset(f->x + rig->layout->nv, 0, rig->row_count * sizeof *f->x);
+    mb_saddle_solve(s->saddle, f->x);
+}
+
+/* Whether free directions translate and whether they turn: what is left of a motion in no particular direction. */
+static void probe_freedoms(free_state *f, const inspection *in, const stage *s)
+{
+    const model_rig *rig = in->rig;
+    for (size_t i = 0; i < rig->layout->nv; i++) {
+        const mb_body *body = &rig->model->bodies.items[i / RIG_NV];
+        const double length = in->scales[rig->island_of[i / RIG_NV]].size.length;
+        const double inertia = i % RIG_NV < 3 ? body->mass : mb_component(body->inertia, (int)(i % 3)) / length;
+        f->x[i] = inertia * sin(1 + 2.4 * (double)i);
+    }
+    solve(f, rig, s);
+    for (size_t b = 0; b < rig->body_count; b++) {
+        const mb_body *body = &rig->model->bodies.items[b];
+        island_drift *island = &f->islands[rig->island_of[b]];
+        const double least = 1e-6, length = in->scales[rig->island_of[b]].size.length;
+        const mb_vec3 moves = mb_vec3_load(f->x + RIG_NV * b), turns = mb_vec3_load(f->x + RIG_NV * b + 3);
+        if (body->mass * mb_norm(moves) > least * body->mass) island->is_free[LINEAR] = true;
+        if (length * mb_norm(mb_times(body->inertia, turns)) > least * mb_norm(body->inertia))
+            island->is_free[ANGULAR] = true;
+    }
+}
+
+/* A much shorter neighbour knows its multipliers poorly. */
+static const stage *neighbour(const stage *other, const stage *s)
+{
+    return other->usable && other->length > 0.1 * s->length ? other : s;
+}
+
+static void add_tilt(const model_rig *rig, const stage *before, stage *s, const stage *after)
+{
+    before = neighbour(before, s);
+    after = neighbour(after, s);
+    if (before == after || s->length == 0) return;
+    const double factor = s->length * s->length / (after->middle - before->middle);
+    for (size_t i = 0; i < rig->row_count; i++) {
+        const action *row = &rig->actions[rig->load_count + i];
+        const double size = factor * (after->lambda[i] - before->lambda[i]);
+        for (size_t term = row->first; term < row->end; term++)
+            s->impulse[rig->body_of[term]] = wrench_add_scaled(s->impulse[rig->body_of[term]], size, s->tilt[term]);
+    }
+}
+
+static void note_drift(free_state *f, inspection *in, double t)
+{
+    double worst[MOMENTUM_HALVES] = {0};
+    for (size_t i = 0; i < in->rig->island_count; i++) {
+        island_drift *island = &f->islands[i];
+        const int leading = island->now[ANGULAR] > island->now[LINEAR];
+        if (peak_note(&island->whole, island->now[LINEAR] + island->now[ANGULAR], t, island->body_now[leading].index))
+            memcpy(island->shares, island->now, sizeof island->shares);
+        for (int half = 0; half < MOMENTUM_HALVES; half++) {
+            peak_note(&island->own[half], island->now[half], t, island->body_now[half].index);
+            if (!island_is_idle(&in->scales[i]))
+                worst[half] = larger(worst[half], sqrt(island->now[half] / (2 * in->scales[i].energy)));
+            island->now[half] = 0;
+            island->body_now[half] = (peak){0};
+        }
+    }
+    for (int half = 0; half < MOMENTUM_HALVES; half++)
+        finding_series_add(f->series[half], t, worst[half]);
+}
+
+static void advance_drift(free_state *f, inspection *in)
+{
+    const model_rig *rig = in->rig;
+    stage *s = &f->stages[1];
+    if (!s->usable) {
+        memset(f->drift, 0, rig->body_count * sizeof *f->drift);
+        return;
+    }
+    add_tilt(rig, &f->stages[0], s, &f->stages[2]);
+    for (size_t b = 0; b < rig->body_count; b++) {
+        const mb_body *body = &rig->model->bodies.items[b];
+        const mb_vec3 spin = mb_apply_transposed(s->axes[b], f->drift[b].moment);
+        mb_vec3_store(f->x + RIG_NV * b, mb_add_scaled(s->impulse[b].force, body->mass, f->drift[b].force));
+        mb_vec3_store(f->x + RIG_NV * b + 3,
+                      mb_add(mb_apply_transposed(s->axes[b], s->impulse[b].moment), mb_times(body->inertia, spin)));
+    }
+    solve(f, rig, s);
+    for (size_t b = 0; b < rig->body_count; b++) {
+        const mb_body *body = &rig->model->bodies.items[b];
+        island_drift *island = &f->islands[rig->island_of[b]];
+        const double kept = s->kept[rig->island_of[b]];
+        const mb_vec3 velocity = mb_scale(kept, mb_vec3_load(f->x + RIG_NV * b));
+        const mb_vec3 spin = mb_scale(kept, mb_vec3_load(f->x + RIG_NV * b + 3));
+        const double shares[] = {body->mass * mb_inner(velocity, velocity),
+                                 mb_inner(spin, mb_times(body->inertia, spin))};
+        f->drift[b] = (mb_wrench){velocity, mb_apply(s->axes[b], spin)};
+        for (int half = 0; half < MOMENTUM_HALVES; half++) {
+            island->now[half] += shares[half];
+            peak_note(&island->body_now[half], shares[half], 0, b);
+        }
+    }
+    note_drift(f, in, s->end);
+}
+
+static void close_interval(void *self, inspection *in, const interval *span)
+{
+    free_state *f = self;
+    model_rig *rig = in->rig;
+    stage *now = &f->stages[2];
+    now->length = span->length;
+    now->end = span->to->at.t;
+    now->middle = now->end - span->length / 2;
+    now->saddle = f->saddles[f->count % 2];
+    now->usable = !span->singular && factorise(f, rig, span, now);
+    if (!now->usable && !span->singular) in->singular_time += span->length;
+    if (now->usable) {
+        if (f->count % PROBE_EVERY == 0 || !f->stages[1].usable) probe_freedoms(f, in, now);
+        find_impulses(rig, span, now->impulse);
+        for (size_t b = 0; b < rig->body_count; b++)
+            store_in_axes(f->x + RIG_NV * b, now->axes[b], now->impulse[b]);
+        if (rig->row_count > 0) solve(f, rig, now);
+        for (size_t i = 0; i < rig->row_count; i++)
+            now->lambda[i] = span->length > 0 ? -f->x[rig->layout->nv + i] / span->length : 0;
+        for (size_t i = 0; i < rig->island_count; i++)
+            now->kept[i] = relative(in->scales[i].energy, in->scales[i].energy + in->throughput[i]);
+    }
+    advance_drift(f, in);
+
+    const stage spare = f->stages[0];
+    f->stages[0] = f->stages[1];
+    f->stages[1] = f->stages[2];
+    f->stages[2] = spare;
+    f->stages[2].usable = false;
+    memset(spare.tilt, 0, rig->term_count * sizeof *spare.tilt);
+    memset(f->mean, 0, rig->term_count * sizeof *f->mean);
+    f->from_middle = INFINITY;
+    f->count++;
+}
+
+static void drop_plot(finding *of, const finding_plot *plot)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < of->plots.count; i++)
+        if (of->plots.items[i] != plot) of->plots.items[kept++] = of->plots.items[i];
+    of->plots.count = kept;
+}
+
+/* The whole of w goes to the half that has more of it at its largest; the other gets its own share. */
+static void report(const free_state *f, inspection *in, int half)
+{
+    peak worst = {0};
+    for (size_t i = 0; i < in->rig->island_count; i++) {
+        const island_drift *island = &f->islands[i];
+        if (island_is_idle(&in->scales[i]) || !island->is_free[half]) continue;
+        const bool leads = !(island->shares[half] < island->shares[!half]) || !island->is_free[!half];
+        const peak *found = leads ? &island->whole : &island->own[half];
+        peak_note(&worst, sqrt(found->value / (2 * in->scales[i].energy)), found->time, found->index);
+    }
+    const char *obstacle = inspection_singular_obstacle(in);
+    if (!worst.seen && !obstacle) {
+        drop_plot(in->findings[momentum_check(half)], f->plots[half]);
+        return;
+    }
+    const char *body = in->rig->model->bodies.items[worst.index].name;
+    const char *share = inspection_percent(in, worst.value, momentum_balance_limit(half));
+    inspection_add(
+        in,
+        (figure){.check = momentum_check(half),
+                 .part = "free directions",
+                 .limit = momentum_balance_limit(half),
+                 .value = worst.value,
+                 .time = worst.time,
+                 .element = body,
+                 .statement = finding_text(in->list, "The bodies %s as the forces demand, to %s of the typical speed.",
+                                           half == LINEAR ? "move" : "turn", share),
+                 .objection = finding_text(in->list,
+                                           "The %s of \"%s\" does not follow from the forces: by t = %.4g s it is "
+                                           "off by %s of the typical speed, in a direction that no joint holds.",
+                                           half == LINEAR ? "velocity" : "angular velocity", body, worst.time, share),
+                 .cause = "move otherwise than their forces demand",
+                 .obstacle = obstacle});
+}
+
+static mb_status finish(void *self, inspection *in, diag *d)
+{
+    (void)d;
+    free_state *f = self;
+    advance_drift(f, in);
+    bool idle = true;
+    for (size_t i = 0; i < in->rig->island_count; i++)
+        idle = idle && island_is_idle(&in->scales[i]);
+    for (int half = 0; half < MOMENTUM_HALVES; half++) {
+        in->absent[momentum_check(half)] = idle             ? "Nothing moved that has inertia, and no force acts."
+                                           : half == LINEAR ? "The joints and drivers leave no mass free to translate."
+                                                            : "The joints and drivers leave no inertia free to turn.";
+        report(f, in, half);
+    }
+    return MB_OK;
+}
+
+static void release(void *self)
+{
+    free_state *f = self;
+    mb_saddle_free(f->saddles[0]);
+    mb_saddle_free(f->saddles[1]);
+}
+
+const gauge free_directions_gauge = {sizeof(free_state), start, NULL, add_point, close_interval, finish, release};

@@ -1,0 +1,120 @@
+/* verify/rig.h: a model's mechanics as the checks see them. Loads and constraint rows are alike "actions": an effort
+ * times a wrench on each of a few bodies. A sample holds all of them at one state, in global axes. */
+#ifndef VERIFY_RIG_H
+#define VERIFY_RIG_H
+#include "model/breaks.h"
+#include "model/expr/tape.h"
+#include "results/scales.h"
+#include "solver/assembly.h"
+
+enum { RIG_NQ = 7, RIG_NV = 6 }; /* per body */
+
+typedef struct {
+    int32_t element; /* MB_NONE: ramped gravity */
+    size_t island;
+    size_t first, end; /* its terms, one for each body */
+    bool timed;        /* a load whose law holds the time or an input; a row that prescribes a motion */
+} action;
+
+typedef struct {
+    arena arena;
+    const mb_model *model;
+    mb_system *system;
+    const mb_layout *layout;
+    const mb_scene *scene;
+    mb_saddle *saddle;
+    frame_layout frames; /* of the model, with all parts */
+    mb_breaks *breaks;
+    mb_motion start;      /* assembled and projected */
+    bool *start_rows_off; /* redundant there */
+    size_t start_redundant;
+    mb_motion solved;
+    const char *obstacle; /* why the checks cannot judge this model; NULL if they can */
+
+    size_t body_count, island_count;
+    const size_t *island_of; /* per body */
+    size_t load_count, row_count, action_count;
+    action *actions; /* the loads, then the rows */
+    size_t term_count;
+    size_t *body_of; /* per term */
+
+    expr_tape laws; /* per action: a load's effort, a row's dPhi/dt at fixed positions */
+    mb_probe *law_variables;
+    mb_probe *angles; /* each memory's next value, then the rates of those */
+    size_t memory_count, input_count;
+    bool has_rate_laws, has_timed_loads;
+} model_rig;
+
+/* The model outlives it. *out is NULL on failure. */
+mb_status rig_create(const mb_model *model, model_rig **out, diag *d);
+void rig_free(model_rig *rig);                                   /* accepts NULL */
+const char *rig_action_name(const model_rig *rig, size_t index); /* the element's, or the row's: "pin.dx" */
+
+typedef struct {
+    double t;
+    double *q, *v;  /* as for Lie group bodies; the Euler parameters have length 1 */
+    double *inputs; /* these three are the state too */
+    double *angles; /* the memories, which count turns; in a frame their rates follow */
+    double *lambda;
+    /* From rig_evaluate: */
+    mb_mat3 *axes;
+    mb_vec3 *spin;     /* global */
+    mb_wrench *unit;   /* per term, for an effort of 1 */
+    double *speed;     /* per term 2: the power of `unit` on its body's translation and on its rotation */
+    double *effort;    /* per action; -lambda for a row */
+    double *still;     /* per load: its effort without velocities */
+    double *passive;   /* and at time 0 as well */
+    double *drive;     /* per row: the power that it supplies, lambda dPhi/dt */
+    double *variables; /* of the laws */
+} sample;
+
+bool sample_allocate(const model_rig *rig, arena *a, sample *out); /* false without memory */
+/* Puts the system at the sample's state. */
+void rig_set(model_rig *rig, const sample *s);
+/* Sets the angles of a frame, and the system: each gets the whole turns that bring it nearest to where the rates lead
+ * from the frame `before`. If that is NULL they are taken nearest to their present values in `s`. */
+void rig_count_turns(model_rig *rig, const sample *before, sample *s);
+/* With the system at that state: replaces lambda by the model's own. False if that has no unique solution. */
+bool rig_solve_multipliers(model_rig *rig, const bool *rows_off, sample *s);
+/* With the system at that state. */
+void rig_evaluate(model_rig *rig, sample *s);
+/* Runs the laws with the state of one evaluated sample and the time and inputs of another. */
+void rig_run_laws(model_rig *rig, const sample *state, const sample *clock);
+
+static inline double rig_law(const model_rig *rig, size_t index)
+{
+    return rig->laws.values[rig->laws.results[index]];
+}
+
+static inline mb_vec3 sample_position(const sample *s, size_t body)
+{
+    return mb_vec3_load(s->q + RIG_NQ * body);
+}
+
+static inline mb_quat sample_orientation(const sample *s, size_t body)
+{
+    return mb_quat_load(s->q + RIG_NQ * body + 3);
+}
+
+static inline mb_vec3 sample_velocity(const sample *s, size_t body)
+{
+    return mb_vec3_load(s->v + RIG_NV * body);
+}
+
+static inline mb_vec3 sample_body_spin(const sample *s, size_t body)
+{
+    return mb_vec3_load(s->v + RIG_NV * body + 3);
+}
+
+/* a + s b */
+static inline mb_wrench wrench_add_scaled(mb_wrench a, double s, mb_wrench b)
+{
+    return (mb_wrench){mb_add_scaled(a.force, s, b.force), mb_add_scaled(a.moment, s, b.moment)};
+}
+
+/* a + b, where b's moment is about a point at `arm` from that of a's */
+static inline mb_wrench wrench_add_moved(mb_wrench a, mb_wrench b, mb_vec3 arm)
+{
+    return (mb_wrench){mb_add(a.force, b.force), mb_add(mb_add(a.moment, b.moment), mb_cross(arm, b.force))};
+}
+#endif
