@@ -71,6 +71,57 @@ static void reclassify_misreadings(fds_model *model, fds_remark_kind kind)
         if (model->remarks.items[i].kind == FDS_ANOTHER_MODEL) model->remarks.items[i].kind = kind;
 }
 
+static const fds_block *block_around(const fds_importer *in, int line)
+{
+    size_t low = 0, high = in->blocks.count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (in->blocks.items[middle].end[-1].number < line)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < in->blocks.count && in->blocks.items[low].head->number <= line ? &in->blocks.items[low] : NULL;
+}
+
+/* Notes the first lines of the measures, parameters and splines that no law or motion refers to. */
+static void list_idle_blocks(const fds_importer *in, arena *a, lookup *idle)
+{
+    for (size_t i = 0; i < in->symbols.count; i++) {
+        const fds_symbol *symbol = in->symbols.items[i];
+        const fds_block *block = block_around(in, symbol->line);
+        if (block && symbol->kind != FDS_BODY && !symbol->used && !symbol->remarked)
+            lookup_add(idle, a, &block->head->number, sizeof block->head->number, i);
+    }
+}
+
+static bool is_idle(const lookup *idle, const fds_block *block)
+{
+    return lookup_find(idle, &block->head->number, sizeof block->head->number) != LOOKUP_NONE;
+}
+
+static bool concerns_idle_block(const fds_importer *const passes[2], const lookup idle[2], int line)
+{
+    const fds_block *first = block_around(passes[0], line), *second = block_around(passes[1], line);
+    return (first || second) && (!first || is_idle(&idle[0], first)) && (!second || is_idle(&idle[1], second));
+}
+
+/* The readings differ, but not by what FreeDyn does to a block that neither of them uses. */
+static void excuse_idle_blocks(fds_importer *chosen, const fds_importer *other)
+{
+    const fds_importer *const passes[2] = {chosen, other};
+    lookup idle[2] = {0};
+    list_idle_blocks(chosen, chosen->arena, &idle[0]);
+    list_idle_blocks(other, chosen->arena, &idle[1]);
+    fds_remark *const first = chosen->model->remarks.items, *const end = first + chosen->model->remarks.count;
+    bool cause_remains = false;
+    for (const fds_remark *remark = first; remark < end; remark++)
+        cause_remains |= remark->kind == FDS_ANOTHER_MODEL && !concerns_idle_block(passes, idle, remark->line);
+    for (fds_remark *remark = first; cause_remains && remark < end; remark++)
+        if (remark->kind == FDS_ANOTHER_MODEL && concerns_idle_block(passes, idle, remark->line))
+            remark->kind = FDS_HARMLESS;
+}
+
 /* FreeDyn's reading is no model at all, so the author's is the only one. */
 static void adopt_refusal(fds_importer *author, const fds_importer *freedyn)
 {
@@ -167,6 +218,8 @@ static mb_status weigh_readings(fds_importer *chosen, mb_status status, fds_impo
     if (status == MB_OK) {
         if (other_status == MB_OK && fds_same_physics(chosen, other))
             reclassify_misreadings(chosen->model, FDS_HARMLESS);
+        else if (other_status == MB_OK)
+            excuse_idle_blocks(chosen, other);
         if (other_status != MB_OK && chosen->author && !other->beyond_us) adopt_refusal(chosen, other);
         return MB_OK;
     }

@@ -15,6 +15,8 @@ static const char *const keys[] = {"Alpha",
                                    NULL};
 
 static const double default_min_step = 1e-14;
+/* Without its key FreeDyn never renews a factorisation for its age alone, though the GUI's default is 0. */
+static const int default_reuse_steps = 1000000000;
 
 /* HHT is unconditionally stable for alpha from -1/3 to 0. FreeDyn does not check. */
 static double stable_alpha(double alpha)
@@ -45,6 +47,7 @@ static void build(fds_importer *in)
                       "all profiles but legacy take the nearer of these");
     settings->max_step = fds_real(in, "SolverMaxTimeStep", FDS_OPTIONAL, 1e3);
     settings->modify_newmark = fds_flag(in, "ModifyNewmark", FDS_OPTIONAL, false);
+    settings->reuse_steps = default_reuse_steps;
     fds_integers(in, "MaxNumOfTimeStepsUsingSameFactorizedJacobian", FDS_OPTIONAL, &settings->reuse_steps, 1);
 }
 
@@ -79,12 +82,12 @@ static const char *set_legacy_solver(const fds_settings *settings, doc *tree, do
     doc_set(tree, solver, "newton", doc_text(tree, "legacy"));
     set_number(tree, solver, "max_newton", settings->corrections, 0);
     if (settings->substitutions) set_number(tree, solver, "substitutions", settings->substitutions, 0);
-    if (settings->reuse_steps) set_number(tree, solver, "reuse_steps", settings->reuse_steps, 0);
+    /* Only a substitution can use the factors of an earlier step. */
+    if (settings->substitutions && settings->reuse_steps)
+        set_number(tree, solver, "reuse_steps", settings->reuse_steps, 0);
     doc_set(tree, solver, "error_norm", doc_text(tree, "legacy"));
     set_number(tree, solver, "vproj_tol", 1e-5, 0);
-    return settings->substitutions ? "solver key substitutions"
-           : settings->reuse_steps ? "solver key reuse_steps"
-                                   : NULL;
+    return settings->substitutions ? "solver key substitutions" : NULL;
 }
 
 const char *fds_write_settings(const fds_model *model, fds_profile profile, doc *tree)

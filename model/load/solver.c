@@ -1,4 +1,6 @@
 /* model/load/solver.c: the `solver` section. A new integrator is a table of its keys and a line in `methods`. */
+#include <math.h>
+
 #include "model/load/solver.h"
 
 #include "model/load/loader.h"
@@ -113,7 +115,10 @@ static bool check_rules(loader *l, const doc_node *solver)
     const mb_settings *s = &l->model->settings;
     const bool has_rho = s->rho_inf >= 0, negrut = s->form == MB_FORM_NEGRUT, legacy = s->newton == MB_NEWTON_LEGACY;
     const rule rules[] = {
-        {s->alpha > 0 || s->alpha < -1.0 / 3, "alpha", "alpha must be from -1/3 to 0", "-0.1 suits most models"},
+        {!legacy && (s->alpha > 0 || s->alpha < -1.0 / 3), "alpha", "alpha must be from -1/3 to 0",
+         "-0.1 suits most models"},
+        /* FreeDyn runs with an unstable alpha. The equations divide by 1 + alpha, and by (1 - alpha)^2. */
+        {fabs(s->alpha) >= 1, "alpha", "alpha must lie between -1 and 1", "the method is stable from -1/3 to 0"},
         {s->rho_inf > 1, "rho_inf", "rho_inf must be from 0 to 1", "0.8 suits most models"},
         {has_rho && doc_get(solver, "alpha"), "rho_inf", "rho_inf and alpha exclude each other", "give only one"},
         {has_rho && (negrut || legacy), "rho_inf", "rho_inf excludes form: negrut and newton: legacy", "give alpha"},

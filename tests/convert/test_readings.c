@@ -71,6 +71,23 @@ static void a_loss_that_moves_nothing_is_harmless(void **state)
     fds_model_free(model);
 }
 
+static void a_harmless_loss_stays_so_beside_a_misreading(void **state)
+{
+    const char *path =
+        scratch_write(*state, "m.fds",
+                      FDS_TEXT_BODY("1", "") FDS_TEXT_SETTINGS
+                      "DataObject Parameter\nName = idle\nInitialValue = 3\nEndDataObject\n"
+                      "DataObject Parameter\nName = k\nInitialValue = 3\nEndDataObject\n" FDS_TEXT_FORCE("PARVAL[k]"));
+    for (fds_reading reading = FDS_READING_UNSET; reading <= FDS_READING_AUTHOR; reading++) {
+        fds_model *model = fds_test_import(path, reading);
+        assert_int_equal(model->remarks.count, 3);
+        assert_int_equal(model->remarks.items[0].kind, FDS_HARMLESS);
+        assert_int_equal(model->remarks.items[1].kind, FDS_ANOTHER_MODEL);
+        assert_int_equal(model->remarks.items[2].kind, FDS_ANOTHER_MODEL);
+        fds_model_free(model);
+    }
+}
+
 static void a_lost_body_that_is_needed_makes_freedyn_refuse(void **state)
 {
     const char *path =
@@ -199,6 +216,7 @@ int main(void)
         cmocka_unit_test(misspelt_flags_leave_their_directions_free),
         scratch_unit_test(a_direction_that_is_no_unit_vector_switches_its_load_off),
         scratch_unit_test(a_loss_that_moves_nothing_is_harmless),
+        scratch_unit_test(a_harmless_loss_stays_so_beside_a_misreading),
         scratch_unit_test(a_lost_body_that_is_needed_makes_freedyn_refuse),
         scratch_unit_test(names_stay_readable_and_distinct),
         scratch_unit_test(a_left_handed_joint_reverses_the_rows_with_z),

@@ -1,6 +1,6 @@
 """Runs random models through the real FreeDyn and through `plumbline migrate`, and reports where they differ.
 
-Exit: 0 if at least 99 % of the untagged models pass `match`, no miss is an error and no changed model passes;
+Exit: 0 if at least 99 % of the models pass `match`, no miss is an error and no changed model passes;
 1 if not; 2 if the test could not be run.
 """
 
@@ -63,25 +63,22 @@ def migrate_cases(options: argparse.Namespace, cases: list[Case], *, changed: bo
     return migrate(options.program, models, output, [case.model.name for case in cases], options.jobs)
 
 
-def report_matches(title: str, cases: list[Case], matches: dict[str, Match]) -> int:
-    """Returns the number that pass."""
+def describe(cases: list[Case], matches: dict[str, Match]) -> str:
     passed = sum(matches[case.model.name].passed for case in cases)
     widened = sum(matches[case.model.name].widened for case in cases)
-    print(f"{title}: {share(passed, len(cases))} pass match; limits widened: {widened}")
-    for case in cases:
-        match = matches[case.model.name]
-        if not match.passed:
-            tags = "".join(f" [{tag}]" for tag in sorted(case.model.tags))
-            print(f"  {case.model.name}{tags}: {match.verdict}: {match.message}")
-    return passed
+    return f"{share(passed, len(cases))} pass match; limits widened: {widened}"
 
 
 def check_agreement(cases: list[Case], matches: dict[str, Match]) -> bool:
-    plain = [case for case in cases if not case.model.tags]
-    passed = report_matches("Untagged models", plain, matches)
-    report_matches("Tagged models, counted apart", [case for case in cases if case.model.tags], matches)
-    explained = all(match.verdict in ("pass", "fail", "unproven") for match in matches.values())
-    return explained and passed >= REQUIRED_SHARE * len(plain)
+    print(f"All models: {describe(cases, matches)}")
+    for feature in sorted({feature for case in cases for feature in case.model.features}):
+        print(f"  {feature}: {describe([case for case in cases if feature in case.model.features], matches)}")
+    misses = [case.model for case in cases if not matches[case.model.name].passed]
+    for model in misses:
+        match, features = matches[model.name], "".join(f" [{feature}]" for feature in sorted(model.features))
+        print(f"  {model.name}{features}: {match.verdict}: {match.message}")
+    explained = all(matches[model.name].verdict in ("fail", "unproven") for model in misses)
+    return explained and len(cases) - len(misses) >= REQUIRED_SHARE * len(cases)
 
 
 def check_sensitivity(cases: list[Case], matches: dict[str, Match]) -> bool:

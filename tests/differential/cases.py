@@ -24,7 +24,7 @@ def record_case(seed: int, cache: Path, time_limit: int) -> Case:
         first, second = (record(model, cache, time_limit) for model in (reference, other))
         if first.failure or second.failure:
             return None
-        return movement(first.folder / f"{reference.name}.srf", second.folder / f"{other.name}.srf")
+        return movement(first.folder / f"{reference.name}.srf", second.folder / f"{other.name}.srf", model.metre)
 
     model = generate(seed)
     changed, change = change_one_value(model)

@@ -61,6 +61,9 @@ class Draft:
         self.model.blocks.append(block)
         return block
 
+    def blocks(self, kind: str, subtype: str | None = None) -> list[Block]:
+        return [block for block in self.model.blocks if block.kind == kind and subtype in (None, block.subtype)]
+
     def pair(self) -> Pair:
         if len(self.bodies) == 1 or self.chance(0.4):
             return Pair(self.random.choice(self.bodies), GROUND)

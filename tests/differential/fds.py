@@ -25,6 +25,8 @@ class Block:
     keys: dict[str, Value]
     identifier: str = ""
     name: str = ""
+    stray_line: str = ""  # stands before it
+    appended: bool = False  # it stands at the end of the file
 
 
 @dataclass
@@ -34,12 +36,13 @@ class Model:
     line_end: str = "\r\n"
     blocks: list[Block] = field(default_factory=list)
     data_files: dict[str, str] = field(default_factory=dict)
-    tags: set[str] = field(default_factory=set)  # what the model meets that is not known about FreeDyn
+    features: set[str] = field(default_factory=set)  # the report counts the models that have each
+    metre: float = 1.0  # in the model's unit of length
 
     def files(self) -> dict[str, bytes]:
         """The model and its data files, by file name."""
-        lines = [f"% tag: {tag}" for tag in sorted(self.tags)]
-        for block in sorted(self.blocks, key=lambda block: BLOCK_ORDER.index(block.kind)):
+        lines = []
+        for block in sorted(self.blocks, key=lambda block: (block.appended, BLOCK_ORDER.index(block.kind))):
             lines += self._block_lines(block)
         texts = {f"{self.name}.fds": "\n".join(lines) + "\n", **self.data_files}
         return {name: text.replace("\n", self.line_end).encode() for name, text in texts.items()}
@@ -48,7 +51,7 @@ class Model:
         identity_keys = ("ID", "Name") if self.newer_dialect else OLDER_IDENTITY.get(block.kind, ())
         identity = {} if block.kind == "Header" else dict(zip(identity_keys, (block.identifier, block.name)))
         keys = [f"\t{key} = {self._spell(value)}" for key, value in {**identity, **block.keys}.items()]
-        return [f"{block.kind} {block.subtype}", *keys, f"End{block.kind}", "%"]
+        return [*block.stray_line.splitlines(), f"{block.kind} {block.subtype}", *keys, f"End{block.kind}", "%"]
 
     def _spell(self, value: Value, decimals: int = 6) -> str:
         if isinstance(value, bool):

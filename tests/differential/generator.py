@@ -4,7 +4,7 @@ from collections.abc import Callable
 from copy import deepcopy
 from random import Random
 
-from . import bodies, data_objects, loads, measures, motions, settings
+from . import bodies, data_objects, habits, loads, measures, motions, settings, slips
 from .draft import Draft
 from .fds import Model
 
@@ -21,6 +21,12 @@ STAGES: tuple[Callable[[Draft], None], ...] = (
     measures.add_measures,
     loads.add_gravity,
     loads.add_loads,
+    slips.make_a_slip,
+    habits.hang_on_two_ball_joints,
+    habits.insert_connector,
+    habits.leave_out_keys,
+    habits.overdo_damping,
+    habits.use_millimetres,
 )
 CHANGE = 1.01
 CHANGEABLE_KEYS = ("Mass", "ForceExpression", "TorqueExpression")
@@ -36,7 +42,7 @@ def generate(seed: int) -> Model:
 def change_one_value(model: Model) -> tuple[Model, str]:
     """A copy with one mass or load 1 % larger, and which that is."""
     changed = deepcopy(model)
-    places = [(block, key) for block in changed.blocks for key in CHANGEABLE_KEYS if key in block.keys]
+    places = [(block, key) for block in changed.blocks for key in CHANGEABLE_KEYS if block.keys.get(key)]
     block, key = Random(model.name).choice(places)
     value = block.keys[key]
     block.keys[key] = CHANGE * value if isinstance(value, float) else f"{CHANGE}*({value})"

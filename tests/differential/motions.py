@@ -6,11 +6,6 @@ from .draft import Draft, Pair
 from .expressions import motion_law
 from .fds import Value
 
-# FreeDyn's iteration matrix for this motion has a block that is wrong in a way not yet known.
-ANGLE_TAG = "angle-motion-between-bodies"
-# So are its initial accelerations, where a motion joins two bodies that do not start at rest.
-MOVING_START_TAG = "motion-between-moving-bodies"
-
 
 def add_motions(draft: Draft) -> None:
     between_bodies = False
@@ -32,7 +27,7 @@ def add_motions(draft: Draft) -> None:
         }
         draft.add("Constraint", "TimeMotion", "motion", keys)
     if between_bodies and draft.starts_moving:
-        draft.model.tags.add(MOVING_START_TAG)
+        draft.model.features.add("motion between moving bodies")
 
 
 # Each of these returns the name of the measure to drive, or None if the joints leave no such freedom.
@@ -59,5 +54,5 @@ def _angle(draft: Draft, pair: Pair) -> str | None:
     if not draft.lock(pair, torque=z):
         return None
     if not pair.grounded:
-        draft.model.tags.add(ANGLE_TAG)
+        draft.model.features.add("driven angle between bodies")
     return measures.angular(draft, pair, "Angle", (draft.random.choice((x, y)), x, y), offset=True)

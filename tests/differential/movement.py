@@ -3,7 +3,7 @@
 import math
 from pathlib import Path
 
-from .algebra import Vector
+from .algebra import Vector, scale
 
 History = list[Vector]
 
@@ -14,8 +14,8 @@ AT_REST = 1e-3
 SAME_TIME = 1e-9
 
 
-def read_result(path: Path) -> tuple[list[float], list[History]]:
-    """The times of an .srf or .vrf file, and the history of each body."""
+def read_result(path: Path, metre: float) -> tuple[list[float], list[History]]:
+    """The times of an .srf or .vrf file, and the history of each body, in metres."""
     times: list[float] = []
     frames: list[list[Vector]] = []
     lines = path.read_text(encoding="latin-1").splitlines()
@@ -25,18 +25,18 @@ def read_result(path: Path) -> tuple[list[float], list[History]]:
             times.append(numbers[0])
             frames.append([])
         else:
-            frames[-1].append(numbers)
+            frames[-1].append(scale(1 / metre, numbers[:3]) + numbers[3:])
     return times, [list(history) for history in zip(*frames, strict=True)]
 
 
-def movement(reference: Path, other: Path) -> float | None:
+def movement(reference: Path, other: Path, metre: float) -> float | None:
     """The largest difference in a body's position, orientation or velocities, over that quantity's size in the
     reference. Takes the two .srf files. None if their frames are at different times."""
-    times, states = read_result(reference)
-    other_times, other_states = read_result(other)
+    times, states = read_result(reference, metre)
+    other_times, other_states = read_result(other, metre)
     if len(times) != len(other_times) or any(abs(a - b) > SAME_TIME for a, b in zip(times, other_times)):
         return None
-    velocities, other_velocities = (read_result(path.with_suffix(".vrf"))[1] for path in (reference, other))
+    velocities, other_velocities = (read_result(path.with_suffix(".vrf"), metre)[1] for path in (reference, other))
     return max(
         _scaled_difference(_poses(states), _poses(other_states)),
         _scaled_difference(_rates(velocities), _rates(other_velocities)),
@@ -45,7 +45,7 @@ def movement(reference: Path, other: Path) -> float | None:
 
 def _poses(states: list[History]) -> list[History]:
     """Each body's changes of position and orientation since the start. For a small turn |dA|/sqrt(2) is the angle;
-    the bodies are about one unit long, so the two are of one kind."""
+    the bodies are about one metre long, so the two are of one kind."""
     return [
         [tuple(factor * (x - start) for x, start in zip(row[part], history[0][part])) for row in history]
         for history in states
