@@ -25,6 +25,17 @@ static const char *speed_lost(inspection *in, double share)
     return inspection_percent(in, 1 - sqrt(1 - fmin(share, 1)), LIMIT_COUNT);
 }
 
+/* The two kinetic energies make the point only near the top speed, which the percentage refers to. */
+static const char *surplus(inspection *in, const energy_error *gain)
+{
+    const double scale = gain->amount / gain->at.value, explained = gain->kinetic - gain->amount;
+    if (explained > 0.9 * scale)
+        return finding_text(in->list, "the kinetic energy is %.3g, where the work done accounts for %.3g",
+                            gain->kinetic, explained);
+    return finding_text(in->list, "it is %.3g more than the work done accounts for, on a scale of %.3g", gain->amount,
+                        scale);
+}
+
 /* Names the body only if it bears a fair part of the island's error. */
 static const char *culprit(inspection *in, const energy_error *island, const energy_error *body)
 {
@@ -56,12 +67,9 @@ static void report_gain(inspection *in, const energy_result *result)
     const char *share = inspection_percent(in, gain->at.value, LIMIT_ENERGY_GAIN);
     figure found = figure_of(in, "gain", LIMIT_ENERGY_GAIN, gain, in->scales[gain->at.index].name);
     found.statement = finding_text(in->list, "The energy that appears without work is at most %s of the total.", share);
-    found.objection = finding_text(
-        in->list,
-        "The energy of %s is %s too high at t = %.4g s: its kinetic energy is %.3g, where the work done on it accounts "
-        "for %.3g.%s",
-        inspection_island(in, gain->at.index), share, gain->at.time, gain->kinetic, gain->kinetic - gain->amount,
-        culprit(in, gain, &result->body_gain));
+    found.objection = finding_text(in->list, "The energy of %s is %s too high at t = %.4g s: %s.%s",
+                                   inspection_island(in, gain->at.index), share, gain->at.time, surplus(in, gain),
+                                   culprit(in, gain, &result->body_gain));
     found.cause = gain_cause;
     inspection_add(in, found);
 }
@@ -94,11 +102,8 @@ static void report_body(inspection *in, const energy_result *result)
         in->list, "The energy of each body follows the work done on it to %s; the worst is the %s of \"%s\".", share,
         motion, name);
     if (gains)
-        found.objection =
-            finding_text(in->list,
-                         "The energy in the %s of \"%s\" is %s too high at t = %.4g s: it is %.3g, where "
-                         "the work of loads and joints accounts for %.3g.",
-                         motion, name, share, error->at.time, error->kinetic, error->kinetic - error->amount);
+        found.objection = finding_text(in->list, "The energy in the %s of \"%s\" is %s too high at t = %.4g s: %s.",
+                                       motion, name, share, error->at.time, surplus(in, error));
     else
         found.objection =
             finding_text(in->list,

@@ -74,15 +74,20 @@ static void close_interval(void *self, inspection *in, const interval *span)
         book(&record->of[i],
              (mb_wrench){.force = mb_scale(span->length * in->scales[i].size.mass, rig->model->gravity)});
     }
-    for (size_t i = 0; i < (s->has_reactions ? rig->action_count : rig->load_count); i++) {
-        mb_wrench impulse = {0};
+    /* An element's impulse is taken as a whole, so that it does not depend on the axes of its rows. */
+    const size_t count = s->has_reactions ? rig->action_count : rig->load_count;
+    mb_wrench impulse = {0};
+    for (size_t i = 0; i < count; i++) {
         for (size_t k = 0; k < span->stencil_count; k++) {
             const station *near = span->stencil[k];
             const double size =
                 i < rig->load_count ? span->impulse[k][i] : -span->weight[k] * near->reported[i - rig->load_count];
             impulse = wrench_add_scaled(impulse, size, near->net[i]);
         }
-        book(&record->of[rig->actions[i].island], impulse);
+        const action *act = &rig->actions[i];
+        if (i + 1 < count && act[1].element == act->element && act[1].island == act->island) continue;
+        book(&record->of[act->island], impulse);
+        impulse = (mb_wrench){0};
     }
     ledger_write(&s->book);
 }

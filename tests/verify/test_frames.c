@@ -1,0 +1,206 @@
+/* The checks `run` and `constraints` on spoiled frames, and changes to which no check may object. */
+#include "tests/support/verdicts.h"
+
+#define SWING PENDULUM STEPS("4.0e-3", "2")
+#define MEASURED PENDULUM "measures: {x: {type: displacement, body1: rod, component: x}}\n" STEPS("4.0e-3", "2")
+
+static void expect(trial_run trial, const char *letters, check_id check, const char *words)
+{
+    finding_list list = judge_trial(trial);
+    assert_verdicts(&list, letters);
+    assert_contains(finding_of(&list, check)->message, words);
+    finding_list_free(&list);
+}
+
+#define SPOILER(name, statement)                                                                                       \
+    static bool name(frame *row, size_t index)                                                                         \
+    {                                                                                                                  \
+        double *q = row->part[FRAME_POSITION], *v = row->part[FRAME_VELOCITY];                                         \
+        (void)q, (void)v, (void)index;                                                                                 \
+        statement; /* NOLINT(bugprone-macro-parentheses): a statement */                                               \
+        return true;                                                                                                   \
+    }
+
+SPOILER(nan_first, if (index == 0) q[2] = NAN)
+SPOILER(nan_midway, if (index == 250) v[4] = NAN)
+SPOILER(infinite_last, if (index == 500) row->part[FRAME_MULTIPLIER][0] = INFINITY)
+SPOILER(nan_time, if (index == 250) row->t = NAN)
+SPOILER(repeat_time, if (index == 250) row->t = 249 * 4.0e-3)
+SPOILER(no_rotation, if (index == 250) mb_quat_store(q + 3, (mb_quat){0}))
+SPOILER(cut_short, if (index > 450) return false)
+SPOILER(keep_three, if (index % 250) return false)
+SPOILER(drop_first, if (index == 0) return false)
+SPOILER(keep_none, return false)
+SPOILER(stale_measure, if (index == 300) row->part[FRAME_MEASURE][0] += 1e-4)
+SPOILER(off_the_hinge, if (index >= 250) q[0] += 1e-4)
+SPOILER(slow_clock, row->t *= 1.02)
+SPOILER(stretch,
+        if (index == 100) mb_quat_store(q + 3, (mb_quat){1.00001 * q[3], mb_scale(1.00001, mb_vec3_load(q + 4))}))
+SPOILER(slip, if (index == 100) v[1] += 0.1)
+SPOILER(flip_signs, if (index % 3 == 0) mb_quat_store(q + 3, (mb_quat){-q[3], mb_scale(-1, mb_vec3_load(q + 4))}))
+SPOILER(global_spin, mb_vec3_store(v + 3, mb_apply(mb_rotation(mb_quat_load(q + 3)), mb_vec3_load(v + 3))))
+SPOILER(inside_out,
+        if (index >= 250) mb_quat_store(q + 3, mb_quat_product(mb_quat_load(q + 3), (mb_quat){0, {1, 0, 0}})))
+SPOILER(late_output, if (index > 0 && row->t < 2 - 1e-9) return false)
+
+static void numbers_that_are_not_finite_never_pass(void **state)
+{
+    (void)state;
+    for (int as_file = 0; as_file < 2; as_file++) {
+        expect((trial_run){SWING, .spoil = nan_first, .as_file = as_file}, "FUUUUU", CHECK_RUN, "t = 0 s, rod.R_z");
+        expect((trial_run){SWING, .spoil = nan_midway, .as_file = as_file}, "FUUUUU", CHECK_RUN, "t = 1 s");
+        expect((trial_run){SWING, .spoil = infinite_last, .as_file = as_file}, "FUUUUU", CHECK_RUN, "infinite");
+        expect((trial_run){SWING, .spoil = nan_time, .as_file = as_file}, "FUUUUU", CHECK_RUN, "after t = 0.996");
+        expect((trial_run){SWING, .spoil = repeat_time, .as_file = as_file}, "FUUUUU", CHECK_RUN, "do not rise");
+        expect((trial_run){SWING, .spoil = no_rotation, .as_file = as_file}, "FUUUUU", CHECK_RUN, "no rotation");
+    }
+}
+
+static void part_of_a_run_is_not_enough(void **state)
+{
+    (void)state;
+    expect((trial_run){SWING, .spoil = cut_short}, "EPPPPP", CHECK_RUN, "1.8 of 2 s");
+    expect((trial_run){SWING, .spoil = cut_short, .as_file = true}, "UPPPPP", CHECK_RUN, "1.8 of 2 s");
+    expect((trial_run){SWING, .spoil = keep_three, .as_file = true}, "UUUUUU", CHECK_ENERGY, "only 3 frames");
+    expect((trial_run){SWING, .spoil = keep_none, .as_file = true}, "UUUUUU", CHECK_RUN, "0 of 2 s");
+    expect((trial_run){SWING, .spoil = drop_first, .as_file = true}, "UPPPPP", CHECK_RUN, "begin at t = 0.004");
+    expect((trial_run){MEASURED, .as_file = true, .without = FRAME_HAS(FRAME_POSITION) | FRAME_HAS(FRAME_VELOCITY)},
+           "UUUUUU", CHECK_RUN, "positions");
+    expect((trial_run){"bodies: {rod: {" ROD "}, wheel: {" ROD "}}\n" STEPS("0.1", "1"),
+                       "bodies: {rod: {" ROD "}}\n" STEPS("0.1", "1"), .as_file = true},
+           "UUUUUU", CHECK_RUN, "lack the body \"wheel\"");
+}
+
+static void results_of_another_run_are_refused(void **state)
+{
+    (void)state;
+    expect((trial_run){SWING, ROD_PENDULUM("-9.81", ROD ", angular_velocity: [0, 0.02, 0]") STEPS("4.0e-3", "2")},
+           "FPPPPP", CHECK_RUN, "the velocity of \"rod\"");
+    expect((trial_run){"bodies: {rod: {velocity: [1, 0, 0], " ROD "}}\n" STEPS("0.1", "1"),
+                       "bodies: {rod: {velocity: [1, 0, 0], position: [0, 0.001, 0], " ROD "}}\n" STEPS("0.1", "1")},
+           "FPPPP-", CHECK_RUN, "displaced by 0.001");
+    expect((trial_run){MEASURED, .spoil = stale_measure, .as_file = true}, "FPPPPP", CHECK_RUN, "t = 1.2 s, \"x\"");
+    expect((trial_run){MEASURED, .as_file = true}, "PPPPPP", CHECK_RUN, "501 frames");
+}
+
+static void every_part_of_the_constraints_can_fail(void **state)
+{
+    (void)state;
+    finding_list list = judge_trial((trial_run){SWING, .spoil = off_the_hinge});
+    assert_verdicts(&list, "PPPPFP");
+    assert_figure(&list, CHECK_CONSTRAINTS, "position", 1.9e-4);
+    assert_contains(finding_of(&list, CHECK_CONSTRAINTS)->element, "hinge.d");
+    finding_list_free(&list);
+
+    list = judge_trial((trial_run){SWING, .spoil = slow_clock});
+    assert_verdicts(&list, "P.FFFF");
+    assert_figure(&list, CHECK_CONSTRAINTS, "path", 2e-2);
+    finding_list_free(&list);
+
+    expect((trial_run){SWING, .spoil = stretch}, "PPPPFP", CHECK_CONSTRAINTS, "off by 1e-05");
+    expect((trial_run){SWING, .spoil = slip}, "P...FP", CHECK_CONSTRAINTS, "at t = 0.4 s: it slips at 0.1");
+    expect((trial_run){"gravity: [0, 0, 0]\nbodies: {top: {mass: 2, inertia: [0.1, 0.2, 0.3], velocity: [0.1, 0, 0], "
+                       "angular_velocity: [0.5, 2, 0.1]}}\n" STEPS("1.0e-2", "10"),
+                       .spoil = global_spin},
+           "P.P.F-", CHECK_CONSTRAINTS, "do not belong to its positions");
+    list = judge_trial((trial_run){SWING, .spoil = inside_out});
+    assert_true(part_figure(&list, CHECK_CONSTRAINTS, "position") < 1e-9);
+    assert_near(part_figure(&list, CHECK_CONSTRAINTS, "branch"), M_PI, 1e-3);
+    finding_list_free(&list);
+}
+
+#define WOUND(output)                                                                                                  \
+    "gravity: [0, 0, 0]\nbodies: {disc: {mass: 1, inertia: [1, 1, 1], angular_velocity: [0, 0, 10]}}\n"                \
+    "joints: {axle: {type: revolute, body1: disc}}\nmeasures: {phi: {type: angle, body1: disc}}\n"                     \
+    "forces: {coil: {type: expression_torque, body1: disc, axis: [0, 0, 1], torque: -phi}}\n"                          \
+    "solver: {type: HHT, step: 5.0e-3, end_time: 7, output_step: 0.05" output "}"
+
+/* The angle is 10 sin t. It is 9.1 rad where the rows resume, and no rate leads there from the start. */
+static void turns_are_counted_across_a_late_start_of_the_output(void **state)
+{
+    (void)state;
+    expect((trial_run){WOUND(", output_begin: 2"), .spoil = late_output, .as_file = true, .every = 10}, "PPPPP-",
+           CHECK_RUN, "102 frames");
+}
+
+/* At 100 rad/s the rotor turns by 5 rad between two rows. */
+static void a_fast_rotor_needs_its_velocities(void **state)
+{
+    (void)state;
+    const char *model = "gravity: [0, 0, 0]\nbodies: {rotor: {mass: 2, inertia: [0.1, 0.1, 0.2], "
+                        "angular_velocity: [0, 0, 100]}}\n" STEPS("1.0e-3", "1");
+    expect((trial_run){model, .as_file = true, .every = 50}, "PPPPP-", CHECK_RUN, "21 frames");
+    finding_list list =
+        judge_trial((trial_run){model, .as_file = true, .every = 50, .without = FRAME_HAS(FRAME_VELOCITY)});
+    assert_verdicts(&list, "PUUUP-");
+    assert_contains(finding_of(&list, CHECK_ENERGY)->remedy, "output step of 0.02 s");
+    finding_list_free(&list);
+}
+
+static void the_output_step_of_the_remedy_does(void **state)
+{
+    (void)state;
+    const char *model = PENDULUM STEPS("2.0e-3", "4");
+    finding_list list = judge_trial((trial_run){model, .as_file = true, .every = 100});
+    assert_int_equal(finding_list_verdict(&list), VERDICT_UNPROVEN);
+    assert_contains(finding_of(&list, CHECK_LINEAR_MOMENTUM)->remedy, "output step of 0.05 s");
+    finding_list_free(&list);
+    expect((trial_run){model, .as_file = true, .every = 25}, "PPPPPP", CHECK_RUN, "81 frames");
+}
+
+static finding_list judge_in_units(double metre, double kilogram, mb_vec3 origin, double rate, bool flipped)
+{
+    arena a = {0};
+    const double j = kilogram * metre * metre;
+    const char *model = arena_format(
+        &a,
+        "gravity: [0, 0, %.17e]\nbodies:\n"
+        "  arm: {mass: %.17e, inertia: [%.17e, %.17e, %.17e], position: [%.17e, %.17e, %.17e]}\n"
+        "  bob: {mass: %.17e, inertia: [%.17e, %.17e, %.17e], position: [%.17e, %.17e, %.17e], angular_velocity: "
+        "[%.17e, 1, 2]}\n"
+        "joints: {hinge: {body1: arm, location: [%.17e, %.17e, %.17e], " HINGE_ABOUT_Y "}}\n"
+        "forces: {spring: {type: spring_damper, body1: arm, body2: bob, stiffness: %.17e, damping: %.17e}}\n" STEPS(
+            "5.0e-3", "1"),
+        -9.81 * metre, kilogram, 0.01 * j, 0.08 * j, 0.08 * j, origin.x + 0.5 * metre, origin.y, origin.z, kilogram,
+        0.02 * j, 0.03 * j, 0.04 * j, origin.x + metre, origin.y + 0.2 * metre, origin.z, rate, origin.x, origin.y,
+        origin.z, 50 * kilogram, 0.5 * kilogram);
+    const finding_list list = judge_trial((trial_run){model, .spoil = flipped ? flip_signs : NULL});
+    arena_free(&a);
+    return list;
+}
+
+/* The figures may differ by what Newton's method leaves. */
+static void units_origin_and_signs_change_no_figure(void **state)
+{
+    (void)state;
+    random_state random = {5};
+    for (int round = 0; round < 6; round++) {
+        const double rate = random_uniform(&random, -5, 5), metre = pow(10, random_uniform(&random, -1, 3));
+        finding_list plain = judge_in_units(1, 1, MB_ZERO, rate, false);
+        finding_list other = judge_in_units(metre, pow(10, random_uniform(&random, -3, 3)),
+                                            random_vec3(&random, 20 * metre), rate, true);
+        assert_verdicts(&plain, "PPPPP-");
+        assert_verdicts(&other, "PPPPP-");
+        for (int check = CHECK_ENERGY; check <= CHECK_CONSTRAINTS; check++) {
+            const double expected = finding_of(&plain, (check_id)check)->value;
+            assert_near(finding_of(&other, (check_id)check)->value, expected, 1e-3 * expected);
+        }
+        finding_list_free(&plain);
+        finding_list_free(&other);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(numbers_that_are_not_finite_never_pass),
+        cmocka_unit_test(part_of_a_run_is_not_enough),
+        cmocka_unit_test(results_of_another_run_are_refused),
+        cmocka_unit_test(every_part_of_the_constraints_can_fail),
+        cmocka_unit_test(turns_are_counted_across_a_late_start_of_the_output),
+        cmocka_unit_test(a_fast_rotor_needs_its_velocities),
+        cmocka_unit_test(the_output_step_of_the_remedy_does),
+        cmocka_unit_test(units_origin_and_signs_change_no_figure),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
