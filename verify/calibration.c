@@ -172,7 +172,7 @@ mb_status calibration_apply(inspection *file, track *rows, const tight_run *tigh
     reduction reduced = {0};
     const mb_status status = reduce(file, rows, tight, 0, &reduced, d);
     const bool aliased = status == MB_OK && aliases(file, tight, &reduced);
-    const double dropped = file->seen.given_velocities ? 0 : file->dropped_time / file->judged_time;
+    const double dropped = relative(file->dropped_time, file->judged_time);
     for (size_t i = 0; status == MB_OK && i < file->figures.count; i++) {
         figure *found = &file->figures.items[i];
         found->uncertainty += spacing_error(found, tight, &reduced);

@@ -142,6 +142,10 @@ static void conclude(inspection *in, const char *if_coarse, finding *out)
 
 void judge_figures(inspection *in, const char *if_coarse)
 {
+    if (!(in->judged_time > 0)) {
+        judge_nothing(in, "No two frames in a row can be joined by a path.", if_coarse);
+        return;
+    }
     for (int check = 0; check < CHECK_COUNT; check++)
         if (in->findings[check]) conclude(in, if_coarse, in->findings[check]);
 }

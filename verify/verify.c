@@ -79,6 +79,10 @@ static mb_status find_tight_run(hearing *h, track *given, tight_run *tight, cons
     }
     const double model_end = h->rig->model->settings.end_time; /* FreeDyn may step beyond it */
     const double end = fmax(model_end, track_end_time(h->admitted.frames));
+    if (end > 2 * model_end + h->rig->model->settings.output_step) {
+        *lacking = finding_text(h->in.list, "they go on to t = %.6g s, far beyond the model's end time", end);
+        return MB_OK;
+    }
     const bool serves = given && (end <= 1.02 * model_end || h->admitted.inputs_differ);
     diag why = {0};
     const mb_status status = serves ? tight_run_adopt(h->rig, h->in.limits, given, tight, &why)
@@ -113,7 +117,10 @@ static mb_status judge_rows(hearing *h, track *rows, const verify_file_options *
     if (status == MB_OK && !lacking && h->admitted.gap_end > 0)
         status = calibration_angles_at(h->rig, &tight, h->admitted.gap_end, &in->arena, &seen.angles_after_gap, d);
     if (status == MB_OK) status = calibration_measure_rows(in, h->admitted.frames, seen, &completed, d);
-    if (status == MB_OK && lacking) calibration_lacking(in, lacking, "make the model run with `plumbline run` first");
+    if (status == MB_OK && lacking)
+        calibration_lacking(
+            in, lacking,
+            "give the model the end time and the inputs of these results, and make it run with `plumbline run`");
     if (status == MB_OK && !lacking) status = calibration_apply(in, h->admitted.frames, &tight, &remedy, d);
     if (status == MB_OK) {
         judge_figures(in, remedy);

@@ -34,6 +34,8 @@ SPOILER(keep_none, return false)
 SPOILER(stale_measure, if (index == 300) row->part[FRAME_MEASURE][0] += 1e-4)
 SPOILER(off_the_hinge, if (index >= 250) q[0] += 1e-4)
 SPOILER(slow_clock, row->t *= 1.02)
+SPOILER(in_microseconds, row->t *= 1e6)
+SPOILER(huge, if (index == 250) v[0] = 1e200)
 SPOILER(stretch,
         if (index == 100) mb_quat_store(q + 3, (mb_quat){1.00001 * q[3], mb_scale(1.00001, mb_vec3_load(q + 4))}))
 SPOILER(slip, if (index == 100) v[1] += 0.1)
@@ -54,6 +56,14 @@ static void numbers_that_are_not_finite_never_pass(void **state)
         expect((trial_run){SWING, .spoil = repeat_time, .as_file = as_file}, "FUUUUU", CHECK_RUN, "do not rise");
         expect((trial_run){SWING, .spoil = no_rotation, .as_file = as_file}, "FUUUUU", CHECK_RUN, "no rotation");
     }
+}
+
+static void absurd_numbers_never_pass(void **state)
+{
+    (void)state;
+    expect((trial_run){SWING, .spoil = huge, .as_file = true}, "PFFFF.", CHECK_CONSTRAINTS, "t = 1 s");
+    expect((trial_run){SWING, .spoil = in_microseconds, .as_file = true, .every = 50}, "PUUUUU", CHECK_ENERGY,
+           "far beyond");
 }
 
 static void part_of_a_run_is_not_enough(void **state)
@@ -194,6 +204,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(numbers_that_are_not_finite_never_pass),
+        cmocka_unit_test(absurd_numbers_never_pass),
         cmocka_unit_test(part_of_a_run_is_not_enough),
         cmocka_unit_test(results_of_another_run_are_refused),
         cmocka_unit_test(every_part_of_the_constraints_can_fail),
