@@ -6,6 +6,9 @@
 enum { FEWEST_FRAMES = 4 };
 
 static const char *const compute_again = "compute the results again";
+static const char *const broke_down =
+    "the computation broke down by then: look at the loads just before, and try a smaller step";
+static const char *const not_finite = "have numbers that are not finite";
 
 bool admit_reaches(const track *frames, double end_time)
 {
@@ -23,7 +26,7 @@ static run_flaw examine(const frame_layout *layout, const frame *before, const f
             "finite",
             finding_text(texts, "The time of the frame after t = %.9g s is %g.", before ? before->t : 0, now->t),
             compute_again,
-            "have numbers that are not finite",
+            not_finite,
             NULL,
             NAN};
     if (frame_find_not_finite(layout, now, &part, &index)) {
@@ -32,8 +35,8 @@ static run_flaw examine(const frame_layout *layout, const frame *before, const f
                           "finite",
                           finding_text(texts, "At t = %.9g s, %s is %s.", now->t, name ? name : "a value",
                                        isnan(now->part[part][index]) ? "not a number (NaN)" : "infinite"),
-                          "the computation broke down by then: look at the loads just before, and try a smaller step",
-                          "have numbers that are not finite",
+                          broke_down,
+                          not_finite,
                           name,
                           now->t};
     }
@@ -136,6 +139,21 @@ static bool lay_out(door *o)
     return frame_allocate(&o->arena, &o->layout, &o->out) && frame_allocate(&o->arena, track_layout(o->source), &o->in);
 }
 
+/* A number whose powers overflow is as bad as an infinite one. */
+static run_flaw find_overflow(door *o)
+{
+    for (int part = 0; part < FRAME_PARTS; part++) {
+        for (size_t i = 0; i < o->layout.width[part]; i++) {
+            if (fabs(o->out.part[part][i]) < 1e60) continue;
+            const char *name = frame_number_name(&o->texts->arena, &o->layout, (frame_part)part, i);
+            const char *message = finding_text(o->texts, "At t = %.9g s, %s is %g.", o->out.t, name ? name : "a value",
+                                               o->out.part[part][i]);
+            return (run_flaw){VERDICT_FAIL, "finite", message, broke_down, not_finite, name, o->out.t};
+        }
+    }
+    return (run_flaw){0};
+}
+
 static void translate(door *o, admission *result)
 {
     const frame_layout *from = track_layout(o->source);
@@ -161,6 +179,7 @@ static void translate(door *o, admission *result)
     for (int part = FRAME_MULTIPLIER; part < FRAME_PARTS; part++)
         for (size_t i = 0; i < o->layout.width[part]; i++)
             o->out.part[part][i] = o->in.part[part][o->place[part][i]];
+    if (!result->flaw.message) result->flaw = find_overflow(o);
     for (size_t i = 0; i < o->layout.width[FRAME_INPUT]; i++)
         result->inputs_differ |= o->out.part[FRAME_INPUT][i] != o->rig->model->inputs.items[i].value;
 }

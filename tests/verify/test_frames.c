@@ -61,7 +61,7 @@ static void numbers_that_are_not_finite_never_pass(void **state)
 static void absurd_numbers_never_pass(void **state)
 {
     (void)state;
-    expect((trial_run){SWING, .spoil = huge, .as_file = true}, "PFFFF.", CHECK_CONSTRAINTS, "t = 1 s");
+    expect((trial_run){SWING, .spoil = huge, .as_file = true}, "FUUUUU", CHECK_RUN, "is 1e+200");
     expect((trial_run){SWING, .spoil = in_microseconds, .as_file = true, .every = 50}, "PUUUUU", CHECK_ENERGY,
            "far beyond");
 }
