@@ -5,7 +5,7 @@
 #include "tests/support/verdicts.h"
 
 #ifdef __SANITIZE_ADDRESS__
-#define WITH_LONG_RUNS false /* they reach no other code, and take a minute there */
+#define WITH_LONG_RUNS false /* too slow under the sanitizers */
 #else
 #define WITH_LONG_RUNS true
 #endif
