@@ -35,11 +35,12 @@ static void take_time(void *context, const frame *const rows[SIDES])
     tally *sums = context;
     const result_pairing *p = sums->pairing;
     const double t = rows[!pairing_followed_side(p)]->t;
+    const bool between_impacts = impacts_enclose(&p->impacts, t);
     compare_peak leader = {0};
     double worst = 0;
     for (size_t k = 0; k < p->quantities.count; k++) {
         const quantity *q = &p->quantities.items[k];
-        if (q->scale == 0) continue;
+        if (q->scale == 0 || (between_impacts && !quantity_is_continuous(q))) continue;
         const double distance = quantity_distance(q, quantity_read(q, rows[0], 0), quantity_read(q, rows[1], 1));
         const compare_peak here = {q->name,  q->kind, quantity_scaled(q, distance), 0, limit_of(p->options, q->kind), t,
                                    distance, q->scale};
@@ -203,6 +204,9 @@ static void test_contents(const result_pairing *p, comparison *out)
         resting += p->quantities.items[k].scale == 0;
     out->quantities = p->quantities.count - resting;
     if (resting) remark(out, "Rates were left out where nothing moves in either result.");
+    if (p->impacts.count)
+        remark(out, finding_text(&out->store, "%zu of the impacts come at slightly different times in the two results. "
+                                 "Between the two times of each, only positions were compared.", p->impacts.count));
     if (p->missing)
         object(out, VERDICT_UNPROVEN, p->missing, "Compare results of the same model, with all their columns.",
                "have results that lack a body or a column");

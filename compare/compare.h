@@ -36,6 +36,7 @@ typedef struct {
     unsigned kinds;               /* COMPARE_HAS of those to compare; 0 for all */
     double from, until;  /* the window that both must cover; `until` 0: to the model's end, else the later end */
     bool redundant_rows; /* reactions are determined only as their sum on each body */
+    bool pieced; /* the run is made of pieces that meet at frames of the reference; there the earlier one counts */
     /* May be NULL. Gets d(t) at every time compared, in order. */
     void (*observe)(void *context, double t, double difference);
     void *context;
@@ -74,4 +75,8 @@ const char *compare_kind_name(compare_kind kind); /* plural: "angular velocities
 /* Words a comparison as a finding, with a table by kind and a plot of d(t). The flaws of both files count. With the
  * subject SUBJECT_LEGACY a reference that we wrote ourselves proves nothing, and gives `unproven`. */
 finding *compare_report(const comparison *compared, check_id check, finding_subject subject, finding_list *list);
+/* Parts of that, for a finding that rests on several comparisons. */
+void compare_take_figures(const comparison *c, finding_list *list, finding *f); /* its value, limit, time and place */
+void compare_add_figures(const comparison *c, const char *how, finding_list *list, finding *f); /* `how` joins the titles */
+void compare_advise(const comparison *c, finding *f); /* the remedy for figures that do not pass */
 #endif

@@ -388,7 +388,8 @@ mb_status pairing_build(arena *a, compare_side reference, compare_side run, cons
                         result_pairing *out, diag *d)
 {
     *out = (result_pairing){a, {reference, run}, options};
-    const mb_status status = options->model ? outline_build(a, options->model, &out->outline, d) : MB_OK;
+    mb_status status = options->model ? outline_build(a, options->model, &out->outline, d) : MB_OK;
+    if (status == MB_OK) status = impacts_pair(a, reference.frames, run.frames, options->from, &out->impacts, d);
     if (status != MB_OK) return status;
     pair_bodies(out);
     if (wanted(out, COMPARE_MEASURE)) pair_outputs(out);

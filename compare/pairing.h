@@ -2,6 +2,7 @@
 #ifndef COMPARE_PAIRING_H
 #define COMPARE_PAIRING_H
 #include "compare/compare.h"
+#include "compare/impacts.h"
 #include "results/outline.h"
 #include "results/scales.h"
 
@@ -40,6 +41,7 @@ typedef struct {
     const compare_options *options;
     model_outline outline; /* empty without a model */
     ARENA_LIST(quantity) quantities;
+    impact_pairs impacts;
     const char *missing;               /* a sentence on the first thing that one side lacks; may be NULL */
     ARENA_LIST(const char *) left_out; /* sentences on kinds that only one side has */
 } result_pairing;
@@ -52,6 +54,7 @@ mb_status pairing_scale(result_pairing *pairing, diag *d);
 quantity_value quantity_read(const quantity *q, const frame *in, int side);
 double quantity_length(quantity_value value);
 double quantity_distance(const quantity *q, quantity_value a, quantity_value b); /* of orientations, in radians */
+bool quantity_is_continuous(const quantity *q); /* no impact makes it jump */
 double quantity_scaled(const quantity *q, double distance);
 
 typedef struct {

@@ -44,7 +44,7 @@ static const char *word_figures(const comparison *c, finding_list *list)
         worst->kind == COMPARE_ORIENTATION ? " rad" : "", worst->value, worst->limit);
 }
 
-static void advise(const comparison *c, finding *f)
+void compare_advise(const comparison *c, finding *f)
 {
     if (c->verdict == VERDICT_UNPROVEN) {
         f->remedy = "Write both results at the same times, or one of them with a much smaller output step.";
@@ -62,11 +62,11 @@ static void advise(const comparison *c, finding *f)
     }
 }
 
-static void add_table(const comparison *c, finding_list *list, finding *f)
+static void add_table(const comparison *c, const char *how, finding_list *list, finding *f)
 {
     static const char *const headings[] = {
         "Quantities", "Largest scaled difference", "Limit", "In", "At t", "Difference", "Scale"};
-    finding_table *table = finding_add_table(list, f, "Differences by kind of quantity", COUNT_OF(headings));
+    finding_table *table = finding_add_table(list, f, finding_text(list, "Differences%s by kind of quantity", how), COUNT_OF(headings));
     for (size_t i = 0; i < COUNT_OF(headings); i++)
         finding_cell(list, table, "%s", headings[i]);
     for (compare_kind kind = 0; kind < COMPARE_KINDS; kind++) {
@@ -82,15 +82,31 @@ static void add_table(const comparison *c, finding_list *list, finding *f)
     }
 }
 
-static void add_plot(const comparison *c, finding_list *list, finding *f)
+static void add_plot(const comparison *c, const char *how, finding_list *list, finding *f)
 {
-    finding_plot *plot = finding_add_plot(list, f, finding_text(list, "Difference from %s", c->reference.label), "time",
+    finding_plot *plot = finding_add_plot(list, f, finding_text(list, "Difference from %s%s", c->reference.label, how), "time",
                                           "largest scaled difference");
     plot->logarithmic_y = true;
     plot->limit = c->worst.limit;
     finding_series *series = finding_add_series(list, plot, finding_text(list, "%s", c->run.label));
     for (size_t i = 0; i < c->series->count; i++)
         finding_series_add(series, c->series->x[i], fmax(c->series->y[i], PLOT_FLOOR));
+}
+
+void compare_add_figures(const comparison *c, const char *how, finding_list *list, finding *f)
+{
+    add_table(c, how, list, f);
+    add_plot(c, how, list, f);
+}
+
+void compare_take_figures(const comparison *c, finding_list *list, finding *f)
+{
+    f->limit = c->worst.limit;
+        f->value = c->worst.value;
+        f->uncertainty = c->worst.uncertainty;
+        f->time = c->worst.time;
+        f->part = compare_kind_name(c->worst.kind);
+        f->element = finding_text(list, "%s", c->worst.channel);
 }
 
 static void refuse_our_own(const result_file *reference, finding_list *list, finding *f)
@@ -119,13 +135,8 @@ finding *compare_report(const comparison *c, check_id check, finding_subject sub
     f->limit = c->worst.limit;
     const bool has_figures = c->worst.channel && isfinite(c->largest);
     if (has_figures) {
-        f->value = c->worst.value;
-        f->uncertainty = c->worst.uncertainty;
-        f->time = c->worst.time;
-        f->part = compare_kind_name(c->worst.kind);
-        f->element = finding_text(list, "%s", c->worst.channel);
-        add_table(c, list, f);
-        add_plot(c, list, f);
+        compare_take_figures(c, list, f);
+        compare_add_figures(c, "", list, f);
     }
     if (c->obstacle) {
         f->message = finding_text(list, "%s", c->obstacle);
@@ -134,7 +145,7 @@ finding *compare_report(const comparison *c, check_id check, finding_subject sub
         if (has_figures) finding_detail(list, f, "%s", word_figures(c, list));
     } else {
         f->message = word_figures(c, list);
-        if (c->verdict != VERDICT_PASS) advise(c, f);
+        if (c->verdict != VERDICT_PASS) compare_advise(c, f);
     }
     for (size_t i = 0; i < c->remarks.count; i++)
         finding_detail(list, f, "%s", c->remarks.items[i]);

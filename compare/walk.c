@@ -28,6 +28,11 @@ double quantity_distance(const quantity *q, quantity_value a, quantity_value b)
     return mb_quat_norm(between) == 0 ? M_PI : 2 * atan2(mb_norm(between.e), fabs(between.e0));
 }
 
+bool quantity_is_continuous(const quantity *q)
+{
+    return q->unit == UNIT_LENGTH || q->kind == COMPARE_POSITION;
+}
+
 double quantity_scaled(const quantity *q, double distance)
 {
     if (q->scale == 0) return 0;
@@ -82,7 +87,8 @@ mb_status pairing_walk(const result_pairing *pairing, track *followed, pairing_v
         cursor_sample sample = {0};
         status = track_read(leading, i, &row, d);
         if (status != MB_OK || !pairing_in_window(pairing, row.t)) continue;
-        status = cursor_at(cursor, row.t, row.flags & FRAME_BEFORE_EVENT, &sample, d);
+        const bool earlier = pairing->options->pieced ? !(row.flags & FRAME_AFTER_EVENT) : row.flags & FRAME_BEFORE_EVENT;
+        status = cursor_at(cursor, row.t, earlier, &sample, d);
         if (status != MB_OK || !sample.frame) {
             out->beyond++;
         } else if (sample.interpolated && row.t < gap_end) {

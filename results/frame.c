@@ -22,6 +22,14 @@ void frame_copy(const frame_layout *layout, const frame *from, frame *to)
         if (layout->width[part]) memcpy(to->part[part], from->part[part], layout->width[part] * sizeof(double));
 }
 
+unsigned frame_layout_parts(const frame_layout *layout)
+{
+    unsigned parts = 0;
+    for (unsigned part = 0; part < FRAME_PARTS; part++)
+        if (layout->width[part]) parts |= FRAME_HAS(part);
+    return parts;
+}
+
 size_t frame_item_count(const frame_layout *layout, frame_part part)
 {
     if (part < FRAME_MULTIPLIER) return 0;

@@ -169,3 +169,27 @@ mb_status track_thin(track *frames, track **out, diag *d)
     }
     return status;
 }
+
+mb_status track_merge(track *steps, track *rows, track **out, diag *d)
+{
+    arena a = {0};
+    frame step, row;
+    *out = NULL;
+    const frame_layout *layout = track_layout(steps);
+    const bool has_room = frame_allocate(&a, layout, &step) && frame_allocate(&a, layout, &row);
+    mb_status status = has_room ? track_create(layout, out, d) : diag_no_memory(d);
+    for (size_t i = 0, next = 0; status == MB_OK && i < track_count(steps); i++) {
+        status = track_read(steps, i, &step, d);
+        for (; status == MB_OK && next < track_count(rows); next++) {
+            status = track_read(rows, next, &row, d);
+            if (status != MB_OK || row.t > step.t) break;
+            if (row.t < step.t && !(row.flags & FRAME_STEP)) status = track_append(*out, &row, d);
+        }
+        if (status == MB_OK) status = track_append(*out, &step, d);
+    }
+    arena_free(&a);
+    if (status == MB_OK) return status;
+    track_free(*out);
+    *out = NULL;
+    return status;
+}

@@ -18,4 +18,6 @@ mb_status track_append(track *frames, const frame *from, diag *d);
 mb_status track_read(track *frames, size_t index, frame *into, diag *d);
 /* A new track of every second frame, the last one, and both sides of each event. */
 mb_status track_thin(track *frames, track **out, diag *d);
+/* A new track of a run's steps and, among them, those of its rows that lie within a step. Both have the same parts. */
+mb_status track_merge(track *steps, track *rows, track **out, diag *d);
 #endif

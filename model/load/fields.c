@@ -124,7 +124,7 @@ static bool read_field(loader *l, const doc_node *node, const mb_field *field, v
     return true;
 }
 
-static void set_default(const mb_field *field, void *out)
+void load_set_default(const mb_field *field, void *out)
 {
     const double value = field->fallback;
     switch (field->kind) {
@@ -162,7 +162,7 @@ bool load_fields(loader *l, const doc_node *map, const mb_field *fields, void *o
 {
     if (!has_only_fields(l, map, fields)) return false;
     for (const mb_field *field = fields; field->key; field++)
-        set_default(field, (char *)out + field->offset);
+        load_set_default(field, (char *)out + field->offset);
     for (const mb_field *field = fields; field->key; field++) {
         const doc_node *node = doc_get(map, field->key);
         if (!node && field->required) {

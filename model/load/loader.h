@@ -45,6 +45,7 @@ bool load_file(loader *l, const doc_node *node, const char **out); /* finds it, 
 
 /* Field tables (fields.c). */
 const mb_field *load_find_field(const mb_field *fields, const char *key);
+void load_set_default(const mb_field *field, void *out); /* what an absent key leaves at its place */
 /* Refuses a key that the table lacks; a `type` must have been taken out, or be in the table. */
 bool load_fields(loader *l, const doc_node *map, const mb_field *fields, void *out);
 

@@ -3,6 +3,8 @@
 
 #include "model/load/solver.h"
 
+#include <string.h>
+
 #include "model/load/loader.h"
 
 #define AT(member) offsetof(mb_settings, member)
@@ -55,6 +57,18 @@ const mb_field *mb_method_key(const mb_method *method, const char *key)
 {
     const mb_field *field = load_find_field(common_fields, key);
     return field ? field : load_find_field(method->fields, key);
+}
+
+mb_settings mb_method_defaults(const mb_method *method, const mb_settings *from)
+{
+    mb_settings s = {.type = method->name};
+    for (const mb_field *field = method->fields; field->key; field++)
+        load_set_default(field, (char *)&s + field->offset);
+    for (const mb_field *field = common_fields; field->key; field++)
+        if (field->kind != MB_OTHER)
+            memcpy((char *)&s + field->offset, (const char *)from + field->offset,
+                   field->kind == MB_FLAG ? sizeof(bool) : sizeof(double));
+    return s;
 }
 
 bool mb_step_divides(double step, double output_step)

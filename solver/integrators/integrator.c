@@ -12,6 +12,11 @@ const mb_integrator *mb_find_integrator(const char *name)
     return NULL;
 }
 
+const mb_integrator *mb_integrator_at(size_t index)
+{
+    return index < COUNT_OF(integrators) ? integrators[index] : NULL;
+}
+
 mb_status mb_course_may_attempt(mb_course *course, diag *d)
 {
     const mb_run_options *options = &course->options;

@@ -2,6 +2,7 @@
  * the results, the counts of turns and the redundant rows; an integrator only takes steps. */
 #ifndef SOLVER_INTEGRATORS_INTEGRATOR_H
 #define SOLVER_INTEGRATORS_INTEGRATOR_H
+#include "solver/integrators/family.h"
 #include "solver/redundancy.h"
 #include "solver/schedule.h"
 
@@ -21,6 +22,7 @@ typedef struct {
 
 typedef struct {
     const char *name; /* the solver's `type` */
+    const mb_family *family;
     /* Its adaptive steps need not end at the rows, since `within` is as accurate as they are. */
     bool dense_output;
     /* From the consistent state `now`. It also refuses settings that it cannot serve. Whatever the status, a *self that
@@ -37,6 +39,7 @@ typedef struct {
 } mb_integrator;
 
 const mb_integrator *mb_find_integrator(const char *name); /* NULL if there is none */
+const mb_integrator *mb_integrator_at(size_t index); /* NULL past the last */
 
 /* Around every attempt at a step: the first asks the caller whether to go on, the second counts and logs it. */
 mb_status mb_course_may_attempt(mb_course *course, diag *d);

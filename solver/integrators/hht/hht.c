@@ -269,4 +269,4 @@ static void within(void *self, double t, mb_motion *out)
 }
 
 const mb_integrator mb_hht_integrator = {
-    .name = "HHT", .create = create, .free = release, .step = step, .restart = restart, .within = within};
+    .name = "HHT", .family = &mb_hht_family, .create = create, .free = release, .step = step, .restart = restart, .within = within};
