@@ -65,8 +65,8 @@ static mb_status follow_in_segments(const agreement_request *request, compare_si
                "Make these results again, with positions and velocities.");
         return MB_OK;
     }
-    const segments_request wanted = {request->options.model, guide.frames, own, out->horizon, end_of(&request->options),
-                                     length};
+    const segments_request wanted = {request->options.model,    guide.frames, own, out->horizon,
+                                     end_of(&request->options), length};
     segments pieces;
     comparison *compared = NULL;
     mb_status status = segments_run(&wanted, &pieces, d);
@@ -132,7 +132,8 @@ mb_status agreement_judge(const agreement_request *request, agreement *out, diag
     const mb_status status = compare_results(request->reference, request->run, &request->options, &out->pointwise, d);
     if (status != MB_OK) return status;
     out->verdict = out->pointwise->verdict;
-    if (out->verdict != VERDICT_FAIL || out->pointwise->obstacle || !request->options.model) return MB_OK;
+    if ((out->verdict != VERDICT_FAIL && !request->doubted) || out->pointwise->obstacle || !request->options.model)
+        return MB_OK;
     if (request->run.file) return judge_files_by_horizon(request, out, d);
     return has_states(request->run.frames) ? judge_by_horizon(request, request->run.frames, out, d) : MB_OK;
 }

@@ -16,6 +16,7 @@ typedef struct {
      * options' model. Where `run` is a file, the model must follow both results in segments. */
     compare_side reference, run;
     compare_options options; /* without a model there is no twin, and the plain comparison stands */
+    bool doubted;            /* look for a horizon even if the plain comparison passes */
 } agreement_request;
 
 typedef struct {

@@ -17,10 +17,11 @@ static void report_segments(const agreement *judged, finding_list *list, finding
     const comparison *c = judged->segments;
     const compare_peak *worst = &c->worst;
     if (c->verdict == VERDICT_PASS) {
-        f->message = finding_text(list,
-                                  "The motion is chaotic. The results agree pointwise to t = %.4g, and in segments after: "
-                                  "by %.2g of the scale against a limit of %.2g, and by %.2g against %.2g.",
-                                  judged->horizon, f->value, f->limit, worst->value, worst->limit);
+        f->message =
+            finding_text(list,
+                         "The motion is chaotic. The results agree pointwise to t = %.4g, and in segments after: "
+                         "by %.2g of the scale against a limit of %.2g, and by %.2g against %.2g.",
+                         judged->horizon, f->value, f->limit, worst->value, worst->limit);
         return;
     }
     f->verdict = c->verdict;
@@ -36,8 +37,10 @@ static void report_segments(const agreement *judged, finding_list *list, finding
         compare_advise(c, f);
         compare_take_figures(c, list, f);
     }
-    f->message = finding_text(list, "The results agree up to t = %.4g. The motion is chaotic from there on, but that "
-                                    "does not explain the rest. %s", judged->horizon, trouble);
+    f->message = finding_text(list,
+                              "The results agree up to t = %.4g. The motion is chaotic from there on, but that "
+                              "does not explain the rest. %s",
+                              judged->horizon, trouble);
 }
 
 finding *agreement_report(const agreement *judged, check_id check, finding_subject subject, finding_list *list)
@@ -45,10 +48,11 @@ finding *agreement_report(const agreement *judged, check_id check, finding_subje
     finding *f = compare_report(judged->pointwise, check, subject, list);
     if (judged->segments) add_evidence(judged, list, f);
     if (f->verdict == VERDICT_FAIL && judged->sought && judged->pointwise->verdict == VERDICT_FAIL) {
-        f->message = isnan(judged->horizon)
-                         ? finding_text(list, "%s A twin run shows no chaos that would explain this.", f->message)
-                         : finding_text(list, "%s The motion turns chaotic only at t = %.4g, which does not explain this.",
-                                        f->message, judged->horizon);
+        f->message =
+            isnan(judged->horizon)
+                ? finding_text(list, "%s A twin run shows no chaos that would explain this.", f->message)
+                : finding_text(list, "%s The motion turns chaotic only at t = %.4g, which does not explain this.",
+                               f->message, judged->horizon);
     }
     if (isnan(judged->horizon) || judged->pointwise->verdict != VERDICT_PASS) return f;
     if (f->verdict != VERDICT_PASS) return f; /* a flaw of a file has taken over */
@@ -56,8 +60,10 @@ finding *agreement_report(const agreement *judged, check_id check, finding_subje
     if (judged->segments) report_segments(judged, list, f);
     if (judged->hindrance && f->verdict != judged->verdict) {
         f->verdict = judged->verdict;
-        f->message = finding_text(list, "The results agree up to t = %.4g, where the motion turns chaotic, so the rest "
-                                        "must be compared in segments. %s", judged->horizon, judged->hindrance);
+        f->message = finding_text(list,
+                                  "The results agree up to t = %.4g, where the motion turns chaotic, so the rest "
+                                  "must be compared in segments. %s",
+                                  judged->horizon, judged->hindrance);
         f->remedy = finding_text(list, "%s", judged->remedy);
         f->cause = "cannot be compared beyond the horizon of their chaos";
     }

@@ -46,8 +46,8 @@ static mb_status list_step_times(twin_study *s, track *steps, diag *d)
     for (size_t i = 0; status == MB_OK && i < track_count(steps); i++) {
         frame step = {0};
         status = track_read(steps, i, &step, d);
-        const bool is_own_step =
-            step.flags & FRAME_STEP && (step.flags & FRAME_OUTPUT || !(step.flags & (FRAME_BEFORE_EVENT | FRAME_AFTER_EVENT)));
+        const bool is_own_step = step.flags & FRAME_STEP && (step.flags & FRAME_OUTPUT ||
+                                                             !(step.flags & (FRAME_BEFORE_EVENT | FRAME_AFTER_EVENT)));
         if (!is_own_step || (s->times.count && step.t <= s->times.items[s->times.count - 1])) continue;
         double *slot = ARENA_PUSH(&s->arena, s->times);
         if (!slot) return diag_no_memory(d);
@@ -60,7 +60,8 @@ static mb_status list_step_times(twin_study *s, track *steps, diag *d)
 static mb_status nudge(arena *a, const mb_model *model, track *steps, frame *start, diag *d)
 {
     model_islands islands;
-    const mb_status status = islands_find(a, model, &islands) ? islands_measure(&islands, model, steps, d) : diag_no_memory(d);
+    const mb_status status =
+        islands_find(a, model, &islands) ? islands_measure(&islands, model, steps, d) : diag_no_memory(d);
     const frame_layout *layout = track_layout(steps);
     for (size_t b = 0; status == MB_OK && b < layout->body_count; b++) {
         const island_scales *island = &islands.of[islands.of_body[b]];

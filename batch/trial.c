@@ -27,27 +27,38 @@ bool trial_has_rows_within_steps(const mb_settings *settings)
     return integrator && integrator->dense_output && settings->adaptive;
 }
 
-mb_status trial_run(const mb_model *model, mb_run_options options, unsigned parts, trial_bounds bounds, trial *out,
-                    diag *d)
+static mb_status record(const mb_model *model, mb_run_options options, unsigned step_parts, unsigned row_parts,
+                        trial_bounds bounds, trial *out, diag *d)
 {
     *out = (trial){.settings = options.settings ? *options.settings : model->settings};
     watch w = {.bounds = bounds, .started = clock_cpu_seconds()};
     options.should_stop = is_out_of_bounds;
     options.context = &w;
-    const bool with_rows = trial_has_rows_within_steps(&out->settings) && options.step_time_count == 0;
     mb_recording recording;
-    const mb_status ran = mb_record(model, &options, parts, with_rows ? parts : 0, &recording, d);
+    const mb_status ran = mb_record(model, &options, step_parts, row_parts, &recording, d);
     out->cpu_seconds = clock_cpu_seconds() - w.started;
     out->statistics = recording.statistics;
-    mb_status status = MB_OK;
-    if (recording.steps && recording.rows) {
-        status = track_merge(recording.steps, recording.rows, &out->frames, d);
-    } else {
-        out->frames = recording.steps;
-        recording.steps = NULL;
+    if (!recording.steps || !recording.rows) {
+        out->frames = recording.steps ? recording.steps : recording.rows;
+        return ran;
     }
+    const mb_status status = track_merge(recording.steps, recording.rows, &out->frames, d);
     mb_recording_free(&recording);
     return status == MB_OK ? ran : status;
+}
+
+mb_status trial_run(const mb_model *model, mb_run_options options, unsigned parts, trial_bounds bounds, trial *out,
+                    diag *d)
+{
+    const bool with_rows = options.step_time_count == 0 &&
+                           trial_has_rows_within_steps(options.settings ? options.settings : &model->settings);
+    return record(model, options, parts, with_rows ? parts : 0, bounds, out, d);
+}
+
+mb_status trial_rows(const mb_model *model, const mb_settings *settings, unsigned parts, trial_bounds bounds,
+                     trial *out, diag *d)
+{
+    return record(model, (mb_run_options){.settings = settings}, 0, parts, bounds, out, d);
 }
 
 void trial_free(trial *run)

@@ -21,6 +21,9 @@ typedef struct {
  * holds the frames up to there. */
 mb_status trial_run(const mb_model *model, mb_run_options options, unsigned parts, trial_bounds bounds, trial *out,
                     diag *d);
+/* The same with the rows alone, so that writing frames has little share in the time. */
+mb_status trial_rows(const mb_model *model, const mb_settings *settings, unsigned parts, trial_bounds bounds,
+                     trial *out, diag *d);
 void trial_free(trial *run);
 bool trial_has_rows_within_steps(const mb_settings *settings);
 #endif

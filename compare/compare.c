@@ -205,8 +205,10 @@ static void test_contents(const result_pairing *p, comparison *out)
     out->quantities = p->quantities.count - resting;
     if (resting) remark(out, "Rates were left out where nothing moves in either result.");
     if (p->impacts.count)
-        remark(out, finding_text(&out->store, "%zu of the impacts come at slightly different times in the two results. "
-                                 "Between the two times of each, only positions were compared.", p->impacts.count));
+        remark(out, finding_text(&out->store,
+                                 "%zu of the impacts come at slightly different times in the two results. "
+                                 "Between the two times of each, only positions were compared.",
+                                 p->impacts.count));
     if (p->missing)
         object(out, VERDICT_UNPROVEN, p->missing, "Compare results of the same model, with all their columns.",
                "have results that lack a body or a column");

@@ -77,6 +77,7 @@ const char *compare_kind_name(compare_kind kind); /* plural: "angular velocities
 finding *compare_report(const comparison *compared, check_id check, finding_subject subject, finding_list *list);
 /* Parts of that, for a finding that rests on several comparisons. */
 void compare_take_figures(const comparison *c, finding_list *list, finding *f); /* its value, limit, time and place */
-void compare_add_figures(const comparison *c, const char *how, finding_list *list, finding *f); /* `how` joins the titles */
+void compare_add_figures(const comparison *c, const char *how, finding_list *list,
+                         finding *f);                 /* `how` joins the titles */
 void compare_advise(const comparison *c, finding *f); /* the remedy for figures that do not pass */
 #endif

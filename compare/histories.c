@@ -120,8 +120,9 @@ mb_status histories_compare(arena *a, const histories_request *request, historie
     for (int run = 0; run < RUNS; run++)
         has_room = has_room && frame_allocate(a, layout, &s.last[run]);
     if (!has_room) return diag_no_memory(d);
-    mb_status status = pairing_build(a, (compare_side){"the finest run", runs[RUN_FINE], NULL},
-                                     (compare_side){"the coarsest run", runs[RUN_COARSE], NULL}, &options, &s.pairing, d);
+    mb_status status =
+        pairing_build(a, (compare_side){"the finest run", runs[RUN_FINE], NULL},
+                      (compare_side){"the coarsest run", runs[RUN_COARSE], NULL}, &options, &s.pairing, d);
     if (status == MB_OK) status = pairing_scale(&s.pairing, d);
     for (int run = 0; status == MB_OK && run < RUN_COARSE; run++) {
         status = impacts_pair(a, runs[run], runs[run + 1], 0, &s.impacts[run], d);

@@ -54,7 +54,7 @@ mb_status pairing_scale(result_pairing *pairing, diag *d);
 quantity_value quantity_read(const quantity *q, const frame *in, int side);
 double quantity_length(quantity_value value);
 double quantity_distance(const quantity *q, quantity_value a, quantity_value b); /* of orientations, in radians */
-bool quantity_is_continuous(const quantity *q); /* no impact makes it jump */
+bool quantity_is_continuous(const quantity *q);                                  /* no impact makes it jump */
 double quantity_scaled(const quantity *q, double distance);
 
 typedef struct {

@@ -66,7 +66,8 @@ static void add_table(const comparison *c, const char *how, finding_list *list, 
 {
     static const char *const headings[] = {
         "Quantities", "Largest scaled difference", "Limit", "In", "At t", "Difference", "Scale"};
-    finding_table *table = finding_add_table(list, f, finding_text(list, "Differences%s by kind of quantity", how), COUNT_OF(headings));
+    finding_table *table =
+        finding_add_table(list, f, finding_text(list, "Differences%s by kind of quantity", how), COUNT_OF(headings));
     for (size_t i = 0; i < COUNT_OF(headings); i++)
         finding_cell(list, table, "%s", headings[i]);
     for (compare_kind kind = 0; kind < COMPARE_KINDS; kind++) {
@@ -84,8 +85,8 @@ static void add_table(const comparison *c, const char *how, finding_list *list, 
 
 static void add_plot(const comparison *c, const char *how, finding_list *list, finding *f)
 {
-    finding_plot *plot = finding_add_plot(list, f, finding_text(list, "Difference from %s%s", c->reference.label, how), "time",
-                                          "largest scaled difference");
+    finding_plot *plot = finding_add_plot(list, f, finding_text(list, "Difference from %s%s", c->reference.label, how),
+                                          "time", "largest scaled difference");
     plot->logarithmic_y = true;
     plot->limit = c->worst.limit;
     finding_series *series = finding_add_series(list, plot, finding_text(list, "%s", c->run.label));
@@ -102,11 +103,11 @@ void compare_add_figures(const comparison *c, const char *how, finding_list *lis
 void compare_take_figures(const comparison *c, finding_list *list, finding *f)
 {
     f->limit = c->worst.limit;
-        f->value = c->worst.value;
-        f->uncertainty = c->worst.uncertainty;
-        f->time = c->worst.time;
-        f->part = compare_kind_name(c->worst.kind);
-        f->element = finding_text(list, "%s", c->worst.channel);
+    f->value = c->worst.value;
+    f->uncertainty = c->worst.uncertainty;
+    f->time = c->worst.time;
+    f->part = compare_kind_name(c->worst.kind);
+    f->element = finding_text(list, "%s", c->worst.channel);
 }
 
 static void refuse_our_own(const result_file *reference, finding_list *list, finding *f)

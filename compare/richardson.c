@@ -36,7 +36,8 @@ richardson_estimate richardson_estimate_of(richardson_changes changes, richardso
     /* As p goes to 0, e32 / e21 goes to ln r32 / ln r21. Below that the formula's outer bars would hide a p < 0. */
     if (!(changes.coarse > changes.fine * fmax(1, log(steps.coarse) / log(steps.fine))))
         return (richardson_estimate){RICHARDSON_DIVERGING, NAN, NAN, NAN, range};
-    richardson_estimate e = {RICHARDSON_OSCILLATING, richardson_order(changes, steps), NAN, SAFETY_OTHERWISE * range / 2};
+    richardson_estimate e = {RICHARDSON_OSCILLATING, richardson_order(changes, steps), NAN,
+                             SAFETY_OTHERWISE * range / 2};
     if (!changes.oscillates) {
         const bool reached = fabs(e.order - steps.formal_order) <= ORDER_TOLERANCE * steps.formal_order;
         const double p = reached ? e.order : fmin(fmax(e.order, LOWEST_ORDER), steps.formal_order);

@@ -16,8 +16,8 @@ typedef struct {
 } richardson_steps;
 
 typedef enum {
-    RICHARDSON_EXACT,         /* the changes are round-off */
-    RICHARDSON_DIVERGING,     /* the second refinement changes no less than the first */
+    RICHARDSON_EXACT,     /* the changes are round-off */
+    RICHARDSON_DIVERGING, /* the second refinement changes no less than the first */
     RICHARDSON_OSCILLATING,
     RICHARDSON_ORDER_REACHED, /* within 10 % of the formal order */
     RICHARDSON_OTHER_ORDER

@@ -87,7 +87,8 @@ mb_status pairing_walk(const result_pairing *pairing, track *followed, pairing_v
         cursor_sample sample = {0};
         status = track_read(leading, i, &row, d);
         if (status != MB_OK || !pairing_in_window(pairing, row.t)) continue;
-        const bool earlier = pairing->options->pieced ? !(row.flags & FRAME_AFTER_EVENT) : row.flags & FRAME_BEFORE_EVENT;
+        const bool earlier =
+            pairing->options->pieced ? !(row.flags & FRAME_AFTER_EVENT) : row.flags & FRAME_BEFORE_EVENT;
         status = cursor_at(cursor, row.t, earlier, &sample, d);
         if (status != MB_OK || !sample.frame) {
             out->beyond++;

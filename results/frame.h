@@ -50,7 +50,7 @@ bool frame_allocate(arena *a, const frame_layout *layout, frame *out);
 void frame_copy(const frame_layout *layout, const frame *from, frame *to);
 /* A copy that lives in the arena, names and all. False without memory. */
 bool frame_layout_copy(arena *a, const frame_layout *from, frame_layout *to);
-unsigned frame_layout_parts(const frame_layout *layout); /* FRAME_HAS of those that it has */
+unsigned frame_layout_parts(const frame_layout *layout);              /* FRAME_HAS of those that it has */
 size_t frame_item_count(const frame_layout *layout, frame_part part); /* how many names a part has */
 /* What the number at `index` of a part is called: "arm.R_x", "the load of spring". */
 const char *frame_number_name(arena *a, const frame_layout *layout, frame_part part, size_t index);

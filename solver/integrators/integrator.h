@@ -39,7 +39,7 @@ typedef struct {
 } mb_integrator;
 
 const mb_integrator *mb_find_integrator(const char *name); /* NULL if there is none */
-const mb_integrator *mb_integrator_at(size_t index); /* NULL past the last */
+const mb_integrator *mb_integrator_at(size_t index);       /* NULL past the last */
 
 /* Around every attempt at a step: the first asks the caller whether to go on, the second counts and logs it. */
 mb_status mb_course_may_attempt(mb_course *course, diag *d);

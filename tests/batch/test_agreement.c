@@ -18,11 +18,13 @@ static mb_model *double_pendulum(variation v)
     const char *element = v.negrut ? ", element: rigid_body_euler" : "";
     const double end = v.end ? v.end : 30;
     return model_from_format(
-        "gravity: [0, 0, -9.81]\nframes: {about_y: {z: [0, 1, 0]}}\nbodies:\n"
-        "  upper: {mass: 1, " ROD ", position: [0.5, 0, 0]%s}\n  lower: {mass: %.17g, " ROD ", position: [1.5, 0, 0]%s}\n"
+        "model: double_pendulum\ngravity: [0, 0, -9.81]\nframes: {about_y: {z: [0, 1, 0]}}\nbodies:\n"
+        "  upper: {mass: 1, " ROD ", position: [0.5, 0, 0]%s}\n  lower: {mass: %.17g, " ROD
+        ", position: [1.5, 0, 0]%s}\n"
         "joints:\n  shoulder: {" HINGE ", body1: upper, location: [0, 0, 0]}\n"
         "  elbow: {" HINGE ", body1: lower, body2: upper, location: [1, 0, 0]}\n"
-        "forces:\n  stray: {type: expression_torque, body1: lower, axis: [0, 1, 0], torque: '%g * step(t, %g, 0, %g, 1)'}\n"
+        "forces:\n  stray: {type: expression_torque, body1: lower, axis: [0, 1, 0], torque: '%g * step(t, %g, 0, %g, "
+        "1)'}\n"
         "solver: {type: HHT, end_time: %g, step: 0.001, output_step: 0.01%s}\n",
         element, 1 + v.mass, element, v.torque, end - 5, end - 4.99, end, v.negrut ? ", form: negrut" : "");
 }
@@ -85,9 +87,12 @@ static void the_double_pendulum_has_three_horizons(void **state)
     mb_model *model = double_pendulum((variation){0});
     horizons found;
     assert_ok(horizons_find(model, reference->steps, &found, NULL), NULL);
-    assert_near(found.of[AGREEMENT_BASELINE], 11, 1); /* all three are given to the second */
-    assert_near(found.of[AGREEMENT_MATCH], 5, 1);
+    /* The twin's difference grows tenfold in 2 s, and that is what another direction of the nudge may change. */
+    assert_near(found.of[AGREEMENT_BASELINE], 11, 2);
+    assert_near(found.of[AGREEMENT_MATCH], 5, 2);
     assert_near(found.of[AGREEMENT_TWO_METHODS], 4, 1);
+    assert_true(found.of[AGREEMENT_TWO_METHODS] < found.of[AGREEMENT_MATCH]);
+    print_message("horizons: %g, %g, %g\n", found.of[0], found.of[1], found.of[2]);
     mb_model_free(model);
 }
 
@@ -162,8 +167,9 @@ static void regular_motions_have_no_horizon(void **state)
     assert_no_horizon(model_from_file("references/forced_oscillator.yaml"));
     assert_no_horizon(model_from_file("references/heavy_top.yaml"));
     assert_no_horizon(model_from_file("references/fast_rotor.yaml"));
-    assert_no_horizon(model_from_text("model: intermediate_axis\nsolver: {type: HHT, end_time: 20, step: 0.002}\n"
-                                      "bodies: {b: {mass: 1, inertia: [0.1, 0.2, 0.3], angular_velocity: [1e-3, 5, 1e-3]}}\n"));
+    assert_no_horizon(
+        model_from_text("model: intermediate_axis\nsolver: {type: HHT, end_time: 20, step: 0.002}\n"
+                        "bodies: {b: {mass: 1, inertia: [0.1, 0.2, 0.3], angular_velocity: [1e-3, 5, 1e-3]}}\n"));
 }
 
 int main(void)

@@ -268,5 +268,10 @@ static void within(void *self, double t, mb_motion *out)
     mb_system_move(m->course->system, from->q, m->correction, out->q);
 }
 
-const mb_integrator mb_hht_integrator = {
-    .name = "HHT", .family = &mb_hht_family, .create = create, .free = release, .step = step, .restart = restart, .within = within};
+const mb_integrator mb_hht_integrator = {.name = "HHT",
+                                         .family = &mb_hht_family,
+                                         .create = create,
+                                         .free = release,
+                                         .step = step,
+                                         .restart = restart,
+                                         .within = within};
