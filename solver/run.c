@@ -5,7 +5,10 @@
 static mb_status deliver(mb_state *state, const mb_observer *observer, diag *d)
 {
     mb_status status = MB_OK;
-    if (observer->step) status = observer->step(observer->context, mb_state_frame(state, observer->step_parts), d);
+    const frame *before = observer->step ? mb_state_frame_before(state, observer->step_parts) : NULL;
+    if (before) status = observer->step(observer->context, before, d);
+    if (observer->step && status == MB_OK)
+        status = observer->step(observer->context, mb_state_frame(state, observer->step_parts), d);
     while (status == MB_OK && observer->row) {
         const frame *row = mb_state_next_row(state, observer->row_parts);
         if (!row) break;

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "solver/culprit.h"
-#include "solver/integrators/integrator.h"
+#include "solver/events/events.h"
 #include "solver/linear/vector.h"
 #include "solver/readout.h"
 #include "solver/turns.h"
@@ -15,13 +15,14 @@ struct mb_state {
     mb_course course;
     const mb_integrator *integrator;
     void *method; /* the integrator's own */
+    mb_events *events;
+    const mb_arrival *arrival; /* the start, or the end of the last step */
     mb_readout *readout;
     mb_turns *turns;
     /* The rows that the last step has reached: */
     mb_schedule inner_rows; /* those within it, which only dense output leaves, */
     bool is_row;            /* and its end, */
-    bool row_waits;         /* until that is fetched */
-    mb_motion between;
+    int rows_waiting;       /* until that is fetched; an impact has two */
 };
 
 static mb_status refuse(const mb_model *model, const char *what, const char *remedy, diag *d)
@@ -59,8 +60,7 @@ static mb_status build(mb_state *state, const mb_model *model, diag *d)
     c->layout = mb_system_layout(c->system);
     state->readout = mb_readout_create(c->system, &c->arena);
     state->turns = mb_turns_create(c->system, &c->arena);
-    if (!state->readout || !state->turns || !mb_motion_allocate(&c->arena, c->layout, &c->now) ||
-        !mb_motion_allocate(&c->arena, c->layout, &state->between))
+    if (!state->readout || !state->turns || !mb_motion_allocate(&c->arena, c->layout, &c->now))
         return diag_no_memory(d);
     return mb_saddle_create(c->system, &c->saddle, d);
 }
@@ -91,7 +91,8 @@ static void note_redundant_rows(mb_state *state, diag *d)
     text_buffer list = {0};
     size_t count = 0;
     for (size_t r = 0; r < c->layout->model_row_count; r++)
-        if (off[r] && count++ < ROWS_NAMED) text_format(&list, "%s%s", count > 1 ? ", " : "", names[r]);
+        if (off[r] && !c->layout->open[r] && count++ < ROWS_NAMED)
+            text_format(&list, "%s%s", count > 1 ? ", " : "", names[r]);
     if (count > 0) {
         diag_note(d, mb_model_place(c->layout),
                   "%zu redundant constraint row%s left out (%s%s), so the joint forces are one of many valid sets",
@@ -99,7 +100,7 @@ static void note_redundant_rows(mb_state *state, diag *d)
     }
     text_free(&list);
     c->statistics.redundant_rows = count;
-    c->statistics.overconstrained = c->layout->row_count > c->layout->nv;
+    c->statistics.overconstrained = c->layout->row_count - c->layout->scene->contacts.count > c->layout->nv;
     if (c->statistics.overconstrained && mb_settings_are_legacy(&c->settings)) {
         diag_note(d, mb_model_place(c->layout),
                   "FreeDyn refuses this model as overconstrained, with %zu constraint rows for %zu coordinates",
@@ -137,13 +138,14 @@ static void watch_for_lost_revolutions(mb_state *state, diag *d)
     diag_remedy(d, "use the modern profile, or a smaller largest step (SolverMaxTimeStep)");
 }
 
-/* Makes `now` the state from which angles count their turns. */
+/* Makes the arrival the state from which angles count their turns. */
 static void settle(mb_state *state, diag *d)
 {
     mb_course *c = &state->course;
-    c->statistics.t = c->now.t;
+    const mb_motion *at = state->arrival->motion;
+    c->statistics.t = state->arrival->t;
     if (c->layout->scene->memories.count == 0) return;
-    mb_system_set(c->system, c->now.t, c->now.q, c->now.v);
+    mb_system_set(c->system, at->t, at->q, at->v);
     if (c->layout->scene->legacy) watch_for_lost_revolutions(state, d);
     mb_system_accept(c->system);
 }
@@ -154,15 +156,21 @@ static mb_status begin(mb_state *state, diag *d)
     note_redundant_rows(state, d);
     note_missing_inertia(c, d);
     c->statistics.lost_revolution_element = MB_NONE;
-    settle(state, d);
     if (c->settings.newton != MB_NEWTON_FIXED) {
         c->redundancy = mb_redundancy_create(c->saddle, &c->now, &c->arena);
         if (!c->redundancy) return diag_no_memory(d);
     }
     c->schedule = state->inner_rows = mb_schedule_start(&c->settings, &c->options, c->now.t);
-    state->is_row = state->row_waits = true;
-    c->statistics.rows = 1;
-    return state->integrator->create(c, &state->method, d);
+    mb_status status = mb_events_create(c, state->integrator, &state->events, d);
+    if (status != MB_OK) return status;
+    state->arrival = mb_events_arrival(state->events);
+    settle(state, d);
+    state->is_row = true;
+    state->rows_waiting = 1 + state->arrival->is_impact;
+    c->statistics.rows = (size_t)state->rows_waiting;
+    status = state->integrator->create(c, &state->method, d);
+    mb_events_use(state->events, state->method);
+    return status;
 }
 
 mb_status mb_state_create(const mb_model *model, const mb_run_options *options, mb_state **out, diag *d)
@@ -203,12 +211,15 @@ static bool is_within_step(const mb_schedule *schedule, double t)
 static void pass_rows(mb_state *state)
 {
     mb_course *c = &state->course;
+    const double t = state->arrival->t;
     state->inner_rows = c->schedule;
-    while (is_within_step(&c->schedule, c->now.t))
-        c->statistics.rows += mb_schedule_pass(&c->schedule, c->now.t);
-    state->is_row = mb_schedule_reached(&c->schedule, c->now.t) && mb_schedule_pass(&c->schedule, c->now.t);
-    state->row_waits = state->is_row;
-    c->statistics.rows += state->is_row;
+    while (is_within_step(&c->schedule, t))
+        c->statistics.rows += mb_schedule_pass(&c->schedule, t);
+    const bool scheduled = mb_schedule_reached(&c->schedule, t) && mb_schedule_pass(&c->schedule, t);
+    const bool impact = state->arrival->is_impact && (scheduled || t >= c->settings.output_begin);
+    state->is_row = scheduled || impact;
+    state->rows_waiting = state->is_row + impact;
+    c->statistics.rows += (size_t)state->rows_waiting;
 }
 
 /* Where the next step must end at the latest. */
@@ -223,10 +234,10 @@ static double next_stop(const mb_state *state, double wanted)
 static mb_status take_step(mb_state *state, double wanted, diag *d)
 {
     mb_course *c = &state->course;
-    const mb_status status = state->integrator->step(state->method, next_stop(state, wanted), d);
+    const mb_status status = mb_events_step(state->events, next_stop(state, wanted), d);
     if (status != MB_OK) return status;
     settle(state, d);
-    if (c->redundancy) c->statistics.reactivated_rows += mb_redundancy_switch_on(c->redundancy, &c->now);
+    if (c->redundancy) c->statistics.reactivated_rows += mb_redundancy_switch_on(c->redundancy, state->arrival->motion);
     pass_rows(state);
     return MB_OK;
 }
@@ -240,7 +251,7 @@ mb_status mb_state_advance(mb_state *state, double t, diag *d)
 {
     const mb_course *c = &state->course;
     mb_status status = MB_OK;
-    while (status == MB_OK && !mb_state_finished(state) && c->now.t + 1e-13 * c->schedule.end < t)
+    while (status == MB_OK && !mb_state_finished(state) && state->arrival->t + 1e-13 * c->schedule.end < t)
         status = take_step(state, t, d);
     return status;
 }
@@ -250,25 +261,42 @@ bool mb_state_finished(const mb_state *state)
     return state->course.schedule.finished;
 }
 
+static frame *arrival_frame(mb_state *state, const mb_motion *motion, unsigned parts, unsigned flags)
+{
+    frame *shown = mb_readout_frame(state->readout, motion, parts);
+    shown->t = state->arrival->t;
+    shown->flags = FRAME_STEP | flags;
+    return shown;
+}
+
 const frame *mb_state_frame(mb_state *state, unsigned parts)
 {
-    frame *step = mb_readout_frame(state->readout, &state->course.now, parts);
-    step->flags = FRAME_STEP | (state->is_row ? FRAME_OUTPUT : 0);
-    return step;
+    const unsigned flags = (state->is_row ? FRAME_OUTPUT : 0) | (state->arrival->before ? FRAME_AFTER_EVENT : 0);
+    return arrival_frame(state, state->arrival->motion, parts, flags);
+}
+
+const frame *mb_state_frame_before(mb_state *state, unsigned parts)
+{
+    if (!state->arrival->before) return NULL;
+    const unsigned flags = FRAME_BEFORE_EVENT | (state->is_row && state->arrival->is_impact ? FRAME_OUTPUT : 0);
+    const frame *before = arrival_frame(state, mb_events_visit_before(state->events), parts, flags);
+    mb_events_return(state->events);
+    return before;
 }
 
 const frame *mb_state_next_row(mb_state *state, unsigned parts)
 {
-    if (is_within_step(&state->inner_rows, state->course.now.t)) {
-        state->integrator->within(state->method, state->inner_rows.next, &state->between);
-        mb_schedule_pass(&state->inner_rows, state->course.now.t);
-        frame *row = mb_readout_frame(state->readout, &state->between, parts);
+    if (is_within_step(&state->inner_rows, state->arrival->t)) {
+        frame *row = mb_readout_frame(state->readout, mb_events_visit(state->events, state->inner_rows.next), parts);
+        mb_events_return(state->events);
+        mb_schedule_pass(&state->inner_rows, state->arrival->t);
         row->flags = FRAME_OUTPUT;
         return row;
     }
-    if (!state->row_waits) return NULL;
-    state->row_waits = false;
-    return mb_state_frame(state, parts);
+    if (state->rows_waiting == 0) return NULL;
+    if (--state->rows_waiting > 0) return mb_state_frame_before(state, parts);
+    const unsigned flags = FRAME_OUTPUT | (state->arrival->is_impact ? FRAME_AFTER_EVENT : 0);
+    return arrival_frame(state, state->arrival->motion, parts, flags);
 }
 
 const frame_layout *mb_state_layout(const mb_state *state)

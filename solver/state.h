@@ -35,6 +35,7 @@ typedef struct {
     size_t newton_failures;   /* those of the rejections in which Newton's method did not converge */
     size_t corrections;       /* FreeDyn's "corrector updates" */
     size_t factorisations, rows;
+    size_t impacts, switches;           /* hits of rigid contacts; steps that ended where a law changes its formula */
     double t;                           /* reached */
     double smallest_step, largest_step; /* accepted; 0 before the first */
     double largest_last_correction;     /* with `newton: fixed`, in the measure of `newton_tol` */
@@ -63,7 +64,11 @@ bool mb_state_finished(const mb_state *state);
 /* `parts` is a sum of FRAME_HAS. The frames belong to the state and hold until its next call. */
 #define MB_ALL_PARTS (FRAME_HAS(FRAME_PARTS) - 1)
 const frame *mb_state_frame(mb_state *state, unsigned parts); /* the start, or the last accepted step */
-/* The next row of the results that the last step has reached, or NULL. Rows not fetched before a step are dropped. */
+/* Where velocities or forces jump at that time, as at an impact, the frame above is the one after the jump and this the
+ * one before it; otherwise NULL. A closed contact shows in a frame by its multiplier, which is 0 while it is open. */
+const frame *mb_state_frame_before(mb_state *state, unsigned parts);
+/* The next row of the results that the last step has reached, or NULL. The two sides of an impact are rows too. Rows
+ * not fetched before a step are dropped. */
 const frame *mb_state_next_row(mb_state *state, unsigned parts);
 const frame_layout *mb_state_layout(const mb_state *state); /* with all parts */
 

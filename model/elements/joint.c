@@ -3,9 +3,9 @@
 #include "model/elements/joint.h"
 
 #include "model/elements/common.h"
+#include "model/elements/coordinate.h"
 #include "model/elements/types.h"
 
-static const char *const directions[] = {"dx", "dy", "dz", "ax", "ay", "az", NULL};
 static const char *const channels[] = {"dx.lambda", "dy.lambda", "dz.lambda", "ax.lambda", "ay.lambda", "az.lambda"};
 
 static mb_vector axis_on(mb_scene *scene, const mb_joint_params *joint, int32_t body, int axis)
@@ -83,7 +83,7 @@ static void declare(const void *params, mb_scene *scene)
         const expr value = angular ? rotation(scene, joint, axis) : translation(scene, joint, axis);
         const expr gap = expr_shift(value, -mb_value_at(scene, value, 0));
         const int32_t index = (int32_t)scene->rows.count;
-        mb_scene_row *row = mb_constrain(scene, directions[direction], gap, angular);
+        mb_scene_row *row = mb_constrain(scene, mb_joint_directions[direction], gap, angular);
         if (angular) {
             row->branch = inside_out; /* on the first angular row only */
             inside_out = (expr){0};
@@ -102,7 +102,7 @@ static mb_status finish(void *params, const doc_node *entry, mb_model *model, di
 /* The presets take all but the first. */
 static const mb_field fields[] = {
     {"fix", offsetof(mb_joint_params, fixed), MB_CHOICES, "the translations and rotations that are locked",
-     .required = true, .choices = directions},
+     .required = true, .choices = mb_joint_directions},
     MB_BODY_FIELDS,
     {"location", offsetof(mb_point_pair, point1), MB_LOCATION, "the joint's point; the origin by default"},
     {"orientation", offsetof(mb_joint_params, orientation), MB_ORIENTATION, "the joint's frame"},

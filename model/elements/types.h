@@ -27,6 +27,8 @@
     TYPE(mb_constant_torque) \
     TYPE(mb_expression_force) \
     TYPE(mb_expression_torque) \
+    TYPE(mb_impact) \
+    TYPE(mb_stop) \
     TYPE(mb_driver) \
     TYPE(mb_output)
 // clang-format on

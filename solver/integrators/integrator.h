@@ -1,5 +1,6 @@
 /* solver/integrators/integrator.h: what a family of integrators must offer. A run (solver/state.c) keeps the rows of
- * the results, the counts of turns and the redundant rows; an integrator only takes steps. */
+ * the results, the counts of turns and the redundant rows, and solver/events the impacts and the switches of laws; an
+ * integrator only takes steps. */
 #ifndef SOLVER_INTEGRATORS_INTEGRATOR_H
 #define SOLVER_INTEGRATORS_INTEGRATOR_H
 #include "solver/integrators/family.h"
@@ -18,7 +19,12 @@ typedef struct {
     mb_schedule schedule;      /* an integrator only reads it */
     mb_motion now;             /* the last accepted state */
     mb_statistics statistics;  /* an integrator counts corrections and factorisations */
+    /* A law may be held at a jump, as dry friction is while it sticks. The equations of an implicit step then have no
+     * solution, but a force between the two sides holds the state on the jump. An integrator that used one says so. */
+    bool may_slide, has_slid;
 } mb_course;
+
+#define MB_OVERRUN 0.05 /* of a step */
 
 typedef struct {
     const char *name; /* the solver's `type` */
@@ -32,9 +38,11 @@ typedef struct {
     /* Moves `now` on by one accepted step, after any number of rejected ones, and leaves it alone on failure. The step
      * ends before `stop` or exactly there; only under MB_SCHEDULE_LEGACY may it go beyond. */
     mb_status (*step)(void *self, double stop, diag *d);
-    /* `now` has been replaced by another consistent state, as after an event: forget the past. */
+    /* `now` has been replaced by another consistent state, as after an event, or put back to the start of the last
+     * step: forget the past, but for the length of step that suits. */
     void (*restart)(void *self);
-    /* The state at a time within the last step. It satisfies the constraints only as well as it is accurate. */
+    /* The state at a time within the last step, or up to MB_OVERRUN beyond it, with a and lambda. It satisfies the
+     * constraints only as well as it is accurate. The saddle's flags may have changed since the step. */
     void (*within)(void *self, double t, mb_motion *out);
 } mb_integrator;
 

@@ -19,11 +19,12 @@ static bool plan_fixed(hht_control *c, double stop, hht_plan *plan)
 {
     const double t = c->course->now.t;
     if (c->h == 0) {
+        c->stop = stop;
         c->t = t;
         c->h = stop - t;
     }
     *plan = stop - t <= 1.01 * c->h ? landing(t, stop) : (hht_plan){c->h, t + c->h};
-    return !c->exhausted && c->h >= (stop - c->t) / 1025;
+    return !c->exhausted && c->h >= (c->stop - c->t) / 1025;
 }
 
 static void learn_fixed(hht_control *c, hht_plan tried, mb_attempt_result result, double error)
@@ -32,7 +33,7 @@ static void learn_fixed(hht_control *c, hht_plan tried, mb_attempt_result result
     if (result != MB_ACCEPTED) {
         c->h = tried.h / 2;
         c->exhausted = c->course->settings.newton == MB_NEWTON_FIXED;
-    } else if (mb_schedule_reached(&c->course->schedule, tried.end)) {
+    } else if (tried.end >= c->stop - c->course->schedule.slack) {
         c->h = 0;
     }
 }

@@ -21,6 +21,7 @@ struct hht_control {
     const mb_course *course;
     double h;      /* the step that it wants */
     double t;      /* FreeDyn's own clock, or the start of the interval between fixed times */
+    double stop;   /* the end of that interval */
     double memory; /* what it keeps of past errors */
     double lasting, recent[2];
     bool rejected, exhausted;

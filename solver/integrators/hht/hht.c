@@ -49,7 +49,7 @@ static void forget_past(hht *m)
 static void restart(void *self)
 {
     hht *m = self;
-    m->control = hht_control_start(m->course);
+    if (!m->control.controller || !m->control.controller->uses_error) m->control = hht_control_start(m->course);
     forget_past(m);
 }
 
@@ -58,9 +58,9 @@ static bool allocate(hht *m)
     const mb_layout *layout = m->layout;
     arena *a = &m->course->arena;
     const size_t size = layout->nv + layout->row_count;
-    double **vectors[] = {&m->auxiliary,       &m->last_forces,     &m->weights,    &m->drift,  &m->start_v,
-                          &m->start_auxiliary, &m->trial_auxiliary, &m->delta,      &m->forces, &m->residual,
-                          &m->correction,      &m->sizes,           &m->trial_sizes};
+    double **vectors[] = {&m->auxiliary,       &m->last_forces,     &m->weights,     &m->drift,  &m->start_v,
+                          &m->start_auxiliary, &m->trial_auxiliary, &m->delta,       &m->forces, &m->residual,
+                          &m->correction,      &m->sizes,           &m->trial_sizes, &m->swing};
     for (size_t i = 0; i < COUNT_OF(vectors); i++)
         *vectors[i] = ARENA_NEW(a, double, size);
     m->blocks = ARENA_NEW(a, double, layout->nv_squares);

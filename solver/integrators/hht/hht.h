@@ -37,6 +37,7 @@ typedef struct {
     double *trial_auxiliary, *delta;   /* the positions move by delta */
     double *forces;
     double *residual, *correction; /* nv + row_count each; the rows of the residual are the gaps */
+    double *swing;                 /* the correction before the last, while a law may slide */
     int corrections;
     double last_correction; /* in the measure of the velocity criterion */
 

@@ -96,6 +96,7 @@ static bool solve_legacy(hht *m)
  * since their round-off grows with the distance from the origin. */
 
 #define WARY_STEPS 20
+#define SLIDE_HALVINGS 26
 #define SLOW_RATE 0.25
 #define CHEAP_CORRECTIONS 3 /* so many more with the old factors cost less than new ones */
 
@@ -127,7 +128,7 @@ static bool is_round_off(const hht *m, double size, double before)
  * otherwise the step would shrink until the jump is below `newton_tol`. */
 static bool is_harmless_swing(const hht *m, double size, double before)
 {
-    if (!m->own_control || m->corrections < 4 || size < before / 2) return false;
+    if (!m->own_control || m->corrections < (m->course->may_slide ? 8 : 4) || size < before / 2) return false;
     return m->h * m->h * weighted_size(m) <= 0.01 * sqrt(hht_error_budget(m));
 }
 
@@ -138,6 +139,40 @@ static bool finish(hht *m)
     else
         hht_place(m);
     return true;
+}
+
+/* Whether the last correction undid the one before it. */
+static bool swings_back(hht *m)
+{
+    const size_t nv = m->layout->nv;
+    vector_add(m->swing, 1, m->correction, nv);
+    const bool undone = m->corrections > 2 && vector_length(m->swing, nv) < 0.01 * vector_length(m->correction, nv);
+    vector_copy(m->swing, m->correction, nv + m->layout->row_count);
+    return undone;
+}
+
+/* The corrections swing between the solutions for the two sides of a jump. Between those lies the one that ends on the
+ * jump itself, with a force in between (Filippov, Differential Equations with Discontinuous Righthand Sides, 1988).
+ * Bisection finds it, for each unknown on its own, so that separate jumps are served at once. Jumps that are coupled
+ * can lead it off the constraints; one side's solution must then do. */
+static bool slide(hht *m)
+{
+    const size_t nv = m->layout->nv, size = nv + m->layout->row_count;
+    const double c_q = m->k.kappa * m->k.beta * m->h * m->h, reach = c_q * vector_largest(m->swing, nv);
+    m->course->has_slid = true;
+    vector_add(m->trial.a, -0.5, m->swing, size);
+    for (int halving = 2; halving < SLIDE_HALVINGS; halving++) {
+        hht_evaluate(m);
+        hht_correct(m);
+        for (size_t i = 0; i < size; i++) {
+            const double most = ldexp(fabs(m->swing[i]), -halving);
+            m->trial.a[i] += copysign(most, m->correction[i]) - m->correction[i];
+        }
+    }
+    hht_evaluate(m);
+    const double round_off = 64 * DBL_EPSILON * (1 + vector_largest(m->trial.q, m->layout->nq));
+    if (vector_largest(m->residual + nv, m->layout->row_count) > 1e-3 * reach + round_off) hht_correct(m);
+    return finish(m);
 }
 
 /* One matrix, without the curvature terms, serves while the corrections fall fast. Otherwise this is Newton's method
@@ -158,6 +193,7 @@ static bool solve_by_velocity(hht *m)
         double size = velocity_correction(m);
         if (size <= tolerance || is_round_off(m, size, before) || is_harmless_swing(m, size, before)) return finish(m);
         if (!isfinite(size)) return false;
+        if (m->course->may_slide && swings_back(m)) return slide(m);
         const double rate = size / before;
         const bool near_round_off = size <= 1000 * tolerance && rate >= 0.5;
         renew = !near_round_off && (proper || rate > SLOW_RATE || size * pow(rate, CHEAP_CORRECTIONS) > tolerance);

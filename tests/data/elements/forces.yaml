@@ -29,5 +29,8 @@ forces:
   push: {type: expression_force, body1: b, body2: a, point1: [1, 0, 0], direction: [1, 1, 0], frame: body,
          force: sin(t) * phi - 2 * w}
   brake: {type: expression_torque, body1: c, body2: b, axis: [0, 1, 1], frame: body, torque: dphi * tilt - own^3}
+  floor: {type: impact, body1: a, body2: b, radius: 0.1, point2: [0, 0, -5], normal: [0, 0.1, 1], restitution: 0.5}
+  knock: {type: impact, geometry: sphere_sphere, body1: a, body2: c, radius: 0.1, radius2: 0.2, restitution: 1}
+  limit: {type: stop, measure: phi, min: -4, max: 4, restitution: 0}
 outputs: {stroke: 1000 * x}
 solver: {type: HHT, end_time: 1, step: 0.01}

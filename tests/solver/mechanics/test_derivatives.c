@@ -42,6 +42,8 @@ static void start_trial(trial *x, const mb_model *model, mb_body_kind kind, rand
     assert_ok(mb_system_create(model, kind, false, &x->system, &d), &d);
     diag_free(&d);
     const mb_layout *layout = x->layout = mb_system_layout(x->system);
+    for (size_t row = 0; row < layout->row_count; row++)
+        layout->open[row] = false;
     x->q = numbers(x, layout->nq);
     mb_system_initial(x->system, x->q, numbers(x, layout->nv));
     x->v = random_numbers(x, r, layout->nv, 1);
