@@ -81,14 +81,13 @@ mb_model *dome_model(const char *solver)
         solver);
 }
 
-#define LEG(name, at)                                                                                                  \
-    "  " name ": {type: impact, body1: plate, radius: 0, point1: [" at ", 0.2], point2: [0, 0, 0], restitution: "      \
-                                                                       "0.4}\n"
+#define LEG "type: impact, body1: plate, radius: 0, point2: [0, 0, 0], restitution: 0.4"
 
 mb_model *table_model(void)
 {
-    return model_from_text("format: 1\nmodel: test\n" GRAVITY
-                           "bodies:\n  plate: {mass: 2, inertia: [0.2, 0.3, 0.4], position: [-0.2, 0.1, 0.7]}\n"
-                           "forces:\n" LEG("a", "0.5, 0.4") LEG("b", "0.5, -0.4") LEG("c", "-0.5, -0.4")
-                               LEG("d", "-0.5, 0.4") "solver: {type: HHT, end_time: 1, step: 0.002}\n");
+    return model_from_text("format: 1\nmodel: test\n" GRAVITY "bodies:\n"
+                           "  plate: {mass: 2, inertia: [0.2, 0.3, 0.4], position: [-0.2, 0.1, 0.7]}\nforces:\n"
+                           "  a: {" LEG ", point1: [0.5, 0.4, 0.2]}\n  b: {" LEG ", point1: [0.5, -0.4, 0.2]}\n"
+                           "  c: {" LEG ", point1: [-0.5, -0.4, 0.2]}\n  d: {" LEG ", point1: [-0.5, 0.4, 0.2]}\n"
+                           "solver: {type: HHT, end_time: 1, step: 0.002}\n");
 }

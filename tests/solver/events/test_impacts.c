@@ -178,8 +178,8 @@ static void a_ball_bounces_and_comes_to_rest(void **state)
         assert_near(now(&r, "floor.dissipated"), 3.5316, 1e-10);
         assert_near(now(&r, "ball.T") / 9.81, 0.64, 1e-11); /* the next apex */
         double last = 0;
-        for (double t = next_impact(&r); !isnan(t); t = next_impact(&r))
-            last = t;
+        while (!mb_state_finished(r.state))
+            last = fmax(last, next_impact(&r));
         assert_true(last > 4.05 && last < 4.063713);
         assert_near(now(&r, "floor.normal_force"), 9.81, 1e-9);
         assert_near(now(&r, "floor.dissipated"), 9.81, 1e-9);
