@@ -74,6 +74,10 @@ static void set_floor(const result_pairing *p, const island_scales *const of[SID
     /* With next to no load, forces are measured against those of inertia. */
     const double inertial = s.mass * s.speed * s.speed / s.length;
     if (s.force < 1e-6 * inertial) s.force = inertial;
+    /* Where nothing moves and nothing acts, the reactions are the round-off of the positions over the step squared. */
+    const double interval = span / fmax((double)track_count(frames) - 1, 1);
+    const double jolt = s.mass * s.length / (interval * interval);
+    if (shows_motion && rests(of[SIDE_REFERENCE], span) && s.force < 1e-10 * jolt) s.force = SHARE_OF_LARGEST * jolt;
     *out = (island_floor){.scales = s};
     out->at_rest = shows_motion && run_shows_motion && rests(of[SIDE_REFERENCE], span) && rests(of[SIDE_RUN], span);
     out->largest[UNIT_LENGTH] = SHARE_OF_LENGTH / SHARE_OF_LARGEST * s.length;

@@ -188,6 +188,9 @@ static void report(fds_importer *in, diag *d)
                      "this is the model that FreeDyn solved, not the one that the file shows");
         diag_remedy(d, "keep it with --reading freedyn, or take the evident meaning with --reading author");
     }
+    if (model->readings_differ && in->author)
+        diag_note(d, (diag_place){in->source->path, 0},
+                  "the evident meaning was taken, so this is not the model that FreeDyn solved");
     if (in->extension)
         diag_note(d, (diag_place){in->source->path, 0}, "freedyn2 cannot read the converted model: it has no %s",
                   in->extension);

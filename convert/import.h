@@ -59,6 +59,7 @@ typedef struct {
     legacy_layout layout;                              /* the same, for reading and writing result files */
     double end_time, output_step, output_begin;
     bool exact_output;
+    bool scales_equations; /* UsePardisoScalingAndMatching, without which FreeDyn solves some models inaccurately */
     arena arena;
     struct fds_source *source;
 } fds_model;

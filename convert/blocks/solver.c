@@ -47,6 +47,9 @@ static void build(fds_importer *in)
                       "all profiles but legacy take the nearer of these");
     settings->max_step = fds_real(in, "SolverMaxTimeStep", FDS_OPTIONAL, 1e3);
     settings->modify_newmark = fds_flag(in, "ModifyNewmark", FDS_OPTIONAL, false);
+    const fds_line *scaling = fds_peek(in, "UsePardisoScalingAndMatching");
+    in->model->scales_equations = scaling && text_equal_any_case(scaling->value, "yes");
+    fds_leave_out(in, "UsePardisoScalingAndMatching");
     settings->reuse_steps = default_reuse_steps;
     fds_integers(in, "MaxNumOfTimeStepsUsingSameFactorizedJacobian", FDS_OPTIONAL, &settings->reuse_steps, 1);
 }

@@ -43,7 +43,7 @@ expr mb_ramp_into(mb_scene *scene, expr motion, double ramp, double start, mb_mo
     return expr_choose(expr_less(t, period), polynomial, motion);
 }
 
-static mb_motion_point motion_at(mb_scene *scene, expr motion, double t)
+mb_motion_point mb_motion_at(mb_scene *scene, expr motion, double t)
 {
     const expr slope = mb_rate(scene, motion), curvature = mb_rate(scene, slope);
     return (mb_motion_point){mb_value_at(scene, motion, t), mb_value_at(scene, slope, t),
@@ -58,7 +58,7 @@ static void declare(const void *params, mb_scene *scene)
     expr target = motion;
     if (driver->ramp > 0) {
         const double start = mb_value_at(scene, measure->value, 0);
-        target = mb_ramp_into(scene, motion, driver->ramp, start, motion_at(scene, motion, driver->ramp));
+        target = mb_ramp_into(scene, motion, driver->ramp, start, mb_motion_at(scene, motion, driver->ramp));
     }
     const expr multiplier = mb_multiplier(scene, (int32_t)scene->rows.count);
     mb_channel(scene, "lambda", multiplier);

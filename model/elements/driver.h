@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     double value, slope, curvature;
 } mb_motion_point;
+mb_motion_point mb_motion_at(mb_scene *scene, expr motion, double t); /* with exact derivatives */
 
 /* Leaves `start` at rest, meets the motion at the time `ramp` as `end` describes it, and follows it from there. */
 expr mb_ramp_into(mb_scene *scene, expr motion, double ramp, double start, mb_motion_point end);

@@ -84,7 +84,7 @@ static void declare_angular_velocity(const void *params, mb_scene *scene)
     if (m->frame == m->ends.body1 && m->ends.body2 == MB_GROUND) {
         const mb_vector spin = mb_attach(scene, MB_BODY_SPIN, m->frame, MB_ZERO);
         const expr value = mb_dot(scene, mb_fixed(scene, mb_axis(m->component)), spin);
-        mb_faults_of_own_spin(scene, mb_measure(scene, value, true, true));
+        mb_measure(scene, value, true, true);
     } else {
         const mb_vector axis = mb_measure_axis(scene, m);
         mb_measure(scene, mb_dot(scene, axis, mb_relative_spin(scene, m->ends)), true, true);

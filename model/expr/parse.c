@@ -188,6 +188,12 @@ static void fail_unknown_function(parser *p, const char *start, const char *name
         diag_remedy(d, "correct the name%s", p->scope->curve ? ", or define it under splines" : "");
 }
 
+expr expr_table_at(expr_table_call call, expr abscissa)
+{
+    const expr *a = call.arguments;
+    return call.curve ? expr_spline(call.curve, abscissa) : expr_step(abscissa, a[1], a[2], a[3], a[4], call.mode);
+}
+
 static expr parse_call(parser *p, const char *start, const char *name)
 {
     const spline *curve = p->scope->curve ? p->scope->curve(p->scope->context, name) : NULL;
@@ -206,7 +212,8 @@ static expr parse_call(parser *p, const char *start, const char *name)
                     is_step ? ", as in step(x, x0, y0, x1, y1)" : "");
     if (p->failed || !a) return nothing(p);
     if (!curve && !is_step) return expr_call(name, a, count);
-    const expr result = curve ? expr_spline(curve, a[0]) : expr_step(a[0], a[1], a[2], a[3], a[4], arguments.mode);
+    const expr_table_call call = {curve, a, arguments.mode};
+    const expr result = p->scope->table ? p->scope->table(p->scope->context, call) : expr_table_at(call, a[0]);
     return p->scope->tabulated ? p->scope->tabulated(result) : result;
 }
 

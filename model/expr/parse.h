@@ -3,6 +3,14 @@
 #define MODEL_EXPR_PARSE_H
 #include "model/expr/expr.h"
 
+/* A call of a spline, or of a step if `curve` is NULL. The first argument is the abscissa. */
+typedef struct {
+    const spline *curve;
+    const expr *arguments;
+    expr_step_mode mode;
+} expr_table_call;
+expr expr_table_at(expr_table_call call, expr abscissa);
+
 /* What the names in an expression mean. `pi` and the built-in functions need no entry. */
 typedef struct {
     void *context;
@@ -12,6 +20,7 @@ typedef struct {
     expr (*tabulated)(expr result);                            /* may be NULL; wraps each spline and step */
     const char *allowed; /* completes "it may use ...": "t, parameters and inputs" */
     int *open_tables;    /* may be NULL; counts the splines and steps around the name that `value` is asked for */
+    expr (*table)(void *context, expr_table_call call); /* may be NULL; makes each spline and step itself */
 } expr_scope;
 
 /* Of parentheses, calls, signs and exponents within each other. Sums and products may be of any length. */

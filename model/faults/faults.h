@@ -13,12 +13,13 @@
 void mb_faults_of_displacement(mb_scene *scene, const mb_measure_params *params, mb_scene_measure *measure);
 void mb_faults_of_velocity(mb_scene *scene, const mb_measure_params *params, mb_scene_measure *measure);
 void mb_faults_of_angle(mb_scene *scene, const mb_measure_params *params, mb_scene_measure *measure);
-void mb_faults_of_own_spin(const mb_scene *scene, mb_scene_measure *measure);
 
 /* The load's effort is the law. A force has those faults and more; `direction` is that of the force on body1. */
 void mb_faults_of_law(mb_scene *scene, mb_law law, mb_scene_load *load);
 void mb_faults_of_force(mb_scene *scene, mb_point_pair ends, mb_law law, mb_triple direction, mb_scene_load *load);
 
+/* The value of a motion's law at t, with the slope and curvature that FreeDyn finds there. */
+mb_motion_point mb_motion_as_freedyn(mb_scene *scene, mb_law law, double t);
 /* `motion` is the law without its ramp. */
 void mb_faults_of_driver(mb_scene *scene, const mb_driver_params *driver, expr motion, expr multiplier,
                          mb_scene_row *row);

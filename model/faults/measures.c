@@ -47,8 +47,3 @@ void mb_faults_of_angle(mb_scene *scene, const mb_measure_params *params, mb_sce
     const expr forward = expr_mul(expr_frozen(p.x), p.y);
     measure->in_law = expr_like(measure->value, expr_sub(forward, expr_mul(expr_frozen(p.y), p.x)));
 }
-
-void mb_faults_of_own_spin(const mb_scene *scene, mb_scene_measure *measure)
-{
-    if (scene->legacy) measure->in_law = expr_frozen(measure->value);
-}

@@ -2,31 +2,8 @@
 #include "model/elements/types.h"
 #include "model/faults/lever.h"
 
-/* The cube root and the fourth root of the machine's precision. */
-#define SLOPE_STEP 6.0554544523933429e-6
-#define CURVATURE_STEP 0x1p-13
 /* FreeDyn does not start from a larger violation of a row. */
 #define LARGEST_INITIAL_GAP 1e-3
-
-static double step_at(double t, double relative)
-{
-    return fabs(t) > 1e-10 ? relative * fabs(t) : relative;
-}
-
-static double slope_by_differences(mb_scene *scene, expr motion, double t)
-{
-    const double step = step_at(t, SLOPE_STEP);
-    return (mb_value_at(scene, motion, t + step) - mb_value_at(scene, motion, t - step)) / (2 * step);
-}
-
-/* Their round-off shows in the results: for cos 3t the curvature at 0 comes out as -8.9997. */
-static mb_motion_point motion_by_differences(mb_scene *scene, expr motion, double t)
-{
-    const double step = step_at(t, CURVATURE_STEP);
-    const double change = slope_by_differences(scene, motion, t + step) - slope_by_differences(scene, motion, t - step);
-    return (mb_motion_point){mb_value_at(scene, motion, t), slope_by_differences(scene, motion, t),
-                             change / (2 * step)};
-}
 
 /* What a row prescribes, and its first two derivatives. */
 typedef struct {
@@ -35,7 +12,7 @@ typedef struct {
 
 static prescription prescribe(mb_scene *scene, const mb_driver_params *driver, expr motion, bool starts_at_zero)
 {
-    const mb_motion_point point = motion_by_differences(scene, motion, driver->ramp);
+    const mb_motion_point point = mb_motion_as_freedyn(scene, driver->motion, driver->ramp);
     prescription p = {motion};
     if (driver->ramp > 0) {
         const double start = mb_value_at(scene, scene->measures[driver->measure].value, 0);
