@@ -29,12 +29,12 @@ mb_status physics_of_file(const mb_model *model, const result_file *file, track 
                           finding_list *list, diag *d)
 {
     const size_t first = list->all.count;
-    const verify_file_options options = {.tight = tight, .digits = file->digits};
+    const verify_file_options options = {.tight = tight, .source = file};
     const mb_status status = verify_file(model, file->frames, &options, limits, list, d);
     const result_flaw *flaw = result_worst_flaw(file);
     for (size_t i = first; status == MB_OK && i < list->all.count; i++) {
         finding *f = list->all.items[i];
-        if (f->check == CHECK_RUN || (flaw && f->verdict != VERDICT_SKIPPED)) result_qualify(file, list, f);
+        if (flaw && f->check != CHECK_RUN && f->verdict != VERDICT_SKIPPED) result_qualify(file, list, f);
     }
     return status;
 }

@@ -23,6 +23,7 @@ typedef struct {
     /* The error is the difference from the accurate run or, where the motion does not converge, the worst check of
      * physics. Both are shares of their limits. */
     bool by_motion;
+    unsigned kinds; /* of the difference */
     double error;
     trial trials[TRIALS];
 } inquiry;
@@ -31,7 +32,7 @@ static mb_status measure_error(const inquiry *q, const mb_model *model, track *s
 {
     job *j = q->m->job;
     if (q->by_motion) {
-        const mb_status status = migration_distance(q->m, q->m->accurate, steps, error);
+        const mb_status status = migration_distance(q->m, q->m->accurate, steps, q->kinds, error);
         *error /= j->limits.of[LIMIT_TWO_METHODS];
         return status;
     }
@@ -46,7 +47,7 @@ static mb_status measure_error(const inquiry *q, const mb_model *model, track *s
 static double finer_step(const migration *m)
 {
     const mb_statistics *run = &m->legacy_run.statistics;
-    const double steps = (double)run->steps, ratio = physics_is_affordable(m->legacy, 200 * steps) ? 10 : 4;
+    const double steps = (double)run->steps, ratio = physics_is_affordable(m->legacy, 400 * steps) ? 10 : 4;
     double step = 0;
     if (physics_is_affordable(m->legacy, 4 * ratio * steps))
         number_parse(number_rounded(run->t / steps / ratio, 1).text, &step);
@@ -143,12 +144,17 @@ static const char *name_cause(const inquiry *q, const finding *physics)
     return NULL;
 }
 
+static const char *error_name(const inquiry *q)
+{
+    return q->by_motion ? "scaled error" : "worst figure of physics";
+}
+
 static const char *describe_error(const inquiry *q, double error)
 {
     const job *j = q->m->job;
     if (!isfinite(error)) return "the run fails";
     if (!q->by_motion) return finding_text(j->findings, "%s times the limit", number_rounded(error, 2).text);
-    return finding_text(j->findings, "%s %%", number_rounded(100 * error * j->limits.of[LIMIT_TWO_METHODS], 3).text);
+    return finding_text(j->findings, "%s", number_rounded(error * j->limits.of[LIMIT_TWO_METHODS], 2).text);
 }
 
 static const char *advise(const inquiry *q)
@@ -158,8 +164,8 @@ static const char *advise(const inquiry *q)
         if (helps(q, id) && (!best || q->trials[id].error < best->error)) best = &q->trials[id];
     if (!best) return "use the results of the YAML model; none of the FreeDyn settings that were tried helps";
     return finding_text(q->m->job->findings,
-                        "use the results of the YAML model; in FreeDyn, %s would have cut the error from %s to %s",
-                        best->setting, describe_error(q, q->error), describe_error(q, best->error));
+                        "use the results of the YAML model; in FreeDyn, %s would have cut the %s from %s to %s",
+                        best->setting, error_name(q), describe_error(q, q->error), describe_error(q, best->error));
 }
 
 static void tabulate(const inquiry *q, finding *of)
@@ -167,8 +173,7 @@ static void tabulate(const inquiry *q, finding *of)
     finding_list *list = q->m->job->findings;
     finding_table *table = finding_add_table(list, of, "FreeDyn's method, run again with other settings", 2);
     finding_cell(list, table, "setting");
-    finding_cell(list, table, "%s",
-                 q->by_motion ? "largest difference from the accurate run" : "worst check of physics");
+    finding_cell(list, table, "%s", error_name(q));
     finding_cell(list, table, "as in the .fds");
     finding_cell(list, table, "%s", describe_error(q, q->error));
     for (trial_id id = 0; id < TRIALS; id++) {
@@ -180,9 +185,14 @@ static void tabulate(const inquiry *q, finding *of)
 
 mb_status migration_explain(migration *m, const finding *physics, finding *of)
 {
-    inquiry q = {.m = m, .by_motion = of->verdict == VERDICT_FAIL};
+    inquiry q = {.m = m, .by_motion = of->verdict == VERDICT_FAIL, .kinds = COMPARE_STATES};
     if (m->legacy->expectations.count) return MB_OK;
     mb_status status = measure_error(&q, m->legacy, m->legacy_run.steps, &q.error);
+    /* A measure that should be constant has no range to speak of, so measures decide only where the states agree. */
+    if (status == MB_OK && q.by_motion && q.error <= 1) {
+        q.kinds = COMPARE_MOTION;
+        status = measure_error(&q, m->legacy, m->legacy_run.steps, &q.error);
+    }
     for (trial_id id = 0; status == MB_OK && id < TRIALS; id++) {
         status = try_setting(&q, id);
         if (cures(&q, id)) break;

@@ -64,8 +64,8 @@ mb_status migration_widen(migration *m, const comparison *compared, compare_opti
 /* Names the cause of FreeDyn's error in `of`, which holds it against the refined run, and tries the settings that might
  * have helped. `physics` is the worst of FreeDyn's failures, or NULL. */
 mb_status migration_explain(migration *m, const finding *physics, finding *of);
-/* The largest scaled difference in states and measures of two runs of ours, over the model's span; NaN if one stops
+/* The largest scaled difference in these kinds of quantity of two runs of ours, over the model's span; NaN if one stops
  * short. */
-mb_status migration_distance(migration *m, track *reference, track *run, double *distance);
+mb_status migration_distance(migration *m, track *reference, track *run, unsigned kinds, double *distance);
 bool migration_is_converged(const migration *m); /* the refined run can stand for the exact motion */
 #endif

@@ -6,10 +6,10 @@
 enum { MOST_ROUNDS = 4, FIRST_ATTEMPTS = 1000000 };
 #define SMALL_SHARE 0.1 /* of a limit */
 
-mb_status migration_distance(migration *m, track *reference, track *run, double *distance)
+mb_status migration_distance(migration *m, track *reference, track *run, unsigned kinds, double *distance)
 {
     const compare_options options = {
-        .model = m->solved.model, .limit = m->job->limits.of[LIMIT_TWO_METHODS], .kinds = COMPARE_MOTION};
+        .model = m->solved.model, .limit = m->job->limits.of[LIMIT_TWO_METHODS], .kinds = kinds};
     comparison *compared = NULL;
     const mb_status status =
         compare_results((compare_side){"one run", reference, NULL}, (compare_side){"another", run, NULL}, &options,
@@ -52,7 +52,8 @@ static void divide_steps(mb_settings *s, const mb_statistics *last, double ratio
 static mb_status take_as_accurate(migration *m, const mb_model *model, mb_recording *run, double ratio)
 {
     double difference = NAN;
-    const mb_status status = m->accurate ? migration_distance(m, m->accurate, run->steps, &difference) : MB_OK;
+    const mb_status status =
+        m->accurate ? migration_distance(m, m->accurate, run->steps, COMPARE_STATES, &difference) : MB_OK;
     m->accurate_error = difference / (ratio * ratio - 1);
     mb_recording_free(&m->refined_run);
     m->refined_run = *run;
@@ -77,7 +78,8 @@ mb_status migration_refine(migration *m)
     const double goal = SMALL_SHARE * m->job->limits.of[LIMIT_TWO_METHODS];
     for (int round = 0; round < MOST_ROUNDS; round++) {
         const double steps = ratio * (double)last.steps, error_before = m->accurate_error;
-        if (!physics_is_affordable(&model, steps)) break;
+        /* One refinement is needed for any estimate. Further ones only polish a figure that does not count. */
+        if (!physics_is_affordable(&model, isnan(error_before) ? steps : 10 * steps)) break;
         if (m->accurate) divide_steps(&model.settings, &last, ratio);
         mb_recording run = {0};
         if (physics_bounded_run(&model, (size_t)(10 * steps) + FIRST_ATTEMPTS, PHYSICS_STEP_PARTS, &run, NULL) !=
@@ -93,7 +95,7 @@ mb_status migration_refine(migration *m)
         /* A chaotic motion never settles, so refining ends once it no longer helps. */
         const bool settled = m->accurate_error <= goal || m->accurate_error > 0.5 * error_before;
         if (settled && !(share > SMALL_SHARE)) break;
-        ratio = m->accurate_error > 4 * goal && physics_is_affordable(&model, 16 * (double)last.steps) ? 4 : 2;
+        ratio = m->accurate_error > 4 * goal && physics_is_affordable(&model, 40 * (double)last.steps) ? 4 : 2;
     }
     return MB_OK;
 }
