@@ -42,6 +42,8 @@ typedef struct {
 mb_status migration_convert(migration *m);
 /* Finds FreeDyn's results or has them made, and compares our legacy run with them: the finding `match`. */
 mb_status migration_match(migration *m);
+/* Adds to a failed `match` what in this model is known to make FreeDyn's own results unrepeatable. */
+void migration_name_suspect(migration *m);
 /* Runs and checks the YAML, and tightens its solver settings until the checks pass. */
 mb_status migration_verify(migration *m);
 /* Refines the model that FreeDyn solved until its motion no longer changes. */

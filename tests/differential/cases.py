@@ -33,13 +33,16 @@ def record_case(seed: int, cache: Path, time_limit: int) -> Case:
     if not recording.failure:
         moved = between(model, changed)
         if moved is None:  # without exact output the frames follow the steps, and these follow the change
-            moved = between(_with_exact_output(model), _with_exact_output(changed))
+            moved = between(
+                *(with_setting(each, "Simulation", "isExactOutputTimeEnforced") for each in (model, changed))
+            )
     return Case(model, recording, changed, change, moved)
 
 
-def _with_exact_output(model: Model) -> Model:
-    exact = deepcopy(model)
-    for block in exact.blocks:
-        if block.kind == "Simulation":
-            block.keys["isExactOutputTimeEnforced"] = True
-    return exact
+def with_setting(model: Model, kind: str, key: str) -> Model:
+    """A copy in which the Simulation or Solver block says yes to the key."""
+    copy = deepcopy(model)
+    for block in copy.blocks:
+        if block.kind == kind:
+            block.keys[key] = True
+    return copy

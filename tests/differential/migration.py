@@ -1,6 +1,7 @@
 """Runs `plumbline migrate` on a folder, and reads what it says of each model's `match`."""
 
 import json
+import os
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,8 +30,10 @@ def migrate(program: Path, models: Path, output: Path, names: list[str], jobs: i
     """A Match for each of the names. The exit code is not used: it also covers checks other than `match`."""
     log, summary = output.with_suffix(".log"), output / "summary.json"
     command = [str(program.absolute()), "migrate", str(models), "-o", str(output), "--reading", "freedyn"]
+    command += ["-j", str(jobs)]
+    without_gnuplot = {**os.environ, "PATH": str(output)}  # plots would take most of the time
     with log.open("wb") as stream:
-        subprocess.run([*command, "-j", str(jobs)], stdout=stream, stderr=subprocess.STDOUT, check=False)
+        subprocess.run(command, stdout=stream, stderr=subprocess.STDOUT, env=without_gnuplot, check=False)
     if not summary.is_file():
         raise OSError(f"migrate wrote no {summary}; see {log}")
     checks = {model["name"]: model["checks"] for model in json.loads(summary.read_bytes())["models"]}

@@ -1,0 +1,53 @@
+/* batch/migrate/suspects.c: models on which FreeDyn's results follow the errors of its own linear solver.
+ *
+ * That solver replaces small pivots instead of choosing better ones, and FreeDyn's Newton loop stops before the error
+ * is gone. No other program can repeat it. A changed model would differ in the same way, so the verdict stays. */
+#include <math.h>
+
+#include "batch/migrate/migration.h"
+
+/* Unless this is near 1, the matrix mixes numbers of very different sizes. In millimetres it is some thousands. */
+#define WIDEST_INERTIA_PER_MASS 100.0
+
+static const mb_body *massless_body(const mb_model *model)
+{
+    for (size_t i = 0; i < model->bodies.count; i++)
+        if (model->bodies.items[i].mass == 0) return &model->bodies.items[i];
+    return NULL;
+}
+
+static bool is_badly_scaled(const mb_model *model)
+{
+    for (size_t i = 0; i < model->bodies.count; i++) {
+        const mb_body *body = &model->bodies.items[i];
+        if (body->mass > 0 && mb_norm(body->inertia) > WIDEST_INERTIA_PER_MASS * body->mass) return true;
+    }
+    return false;
+}
+
+void migration_name_suspect(migration *m)
+{
+    finding *f = m->match;
+    if (f->verdict != VERDICT_FAIL || !m->legacy_finished) return;
+    finding_list *list = m->job->findings;
+    const mb_body *massless = massless_body(m->legacy);
+    const char *reason = NULL, *cure = NULL;
+    if (m->legacy_run.statistics.redundant_rows > 0) {
+        reason = "with redundant joints its equations are singular, and its results follow round-off";
+        cure = "free the directions that are fixed twice";
+    } else if (is_badly_scaled(m->legacy) && !m->solved.source->scales_equations) {
+        reason = "it solves the equations of a model in small units of length, such as millimetres, inaccurately";
+        cure = "set UsePardisoScalingAndMatching = yes";
+    } else if (massless) {
+        reason = finding_text(list, "it solves the equations of a body without mass, here \"%s\", inaccurately",
+                              massless->name);
+        cure = "set UsePardisoScalingAndMatching = yes, give that body a mass of 1e-30";
+    }
+    if (!reason) return;
+    f->message = finding_text(list,
+                              "%s If the model has not changed since FreeDyn ran, the likely cause lies in "
+                              "FreeDyn: %s.",
+                              f->message, reason);
+    f->remedy = finding_text(list, "In the .fds, %s, and run FreeDyn again.", cure);
+    f->cause = "do not give FreeDyn's results, which its linear solver may have spoilt";
+}
