@@ -7,6 +7,7 @@
 #include "model/elements/driver.h"
 #include "model/elements/measure.h"
 #include "model/elements/types.h"
+#include "model/faults/faults.h"
 #include "verify/verify.h"
 
 #define HELPS 0.5 /* a setting that leaves less than this share of the error */
@@ -114,13 +115,46 @@ static const mb_element *driver_with_false_lever(const mb_model *model)
     return NULL;
 }
 
+/* NULL if there is none, or no memory to find it. */
+static const mb_element *driver_with_bent_ramp(const mb_model *model)
+{
+    const mb_element *found = NULL;
+    mb_scene *scene = NULL;
+    if (mb_scene_build(model, true, &scene, NULL) != MB_OK) return NULL;
+    for (size_t i = model->section_start[MB_DRIVERS]; !found && i < model->section_start[MB_DRIVERS + 1]; i++)
+        if (mb_ramp_is_bent(scene, model->elements.items[i].params)) found = &model->elements.items[i];
+    mb_scene_free(scene);
+    return found;
+}
+
+/* The faults that no shorter step cures. NULL if the model meets none. */
+static const char *name_faulty_motion(const migration *m)
+{
+    finding_list *list = m->job->findings;
+    const mb_element *levered = driver_with_false_lever(m->legacy), *bent = driver_with_bent_ramp(m->legacy);
+    const char *blend =
+        bent ? finding_text(list,
+                            "the blend of the motion \"%s\": FreeDyn differentiates the spline or STEP "
+                            "in its law wrongly, and so follows another curve until the ActivationPeriod ends",
+                            bent->name)
+             : NULL;
+    const char *torque = levered ? finding_text(list,
+                                                "the false torque of the motion \"%s\": between two bodies that turn, "
+                                                "FreeDyn applies its force with a wrong lever",
+                                                levered->name)
+                                 : NULL;
+    if (torque && blend)
+        return finding_text(list, "One likely cause is %s. Another is %s. No setting cures them.", torque, blend);
+    if (!torque && !blend) return NULL;
+    return finding_text(list, "The likely cause is %s. No setting cures that.", torque ? torque : blend);
+}
+
 /* NULL if the trials point to none. */
 static const char *name_cause(const inquiry *q, const finding *physics)
 {
     const migration *m = q->m;
     finding_list *list = m->job->findings;
     const mb_statistics *run = &m->legacy_run.statistics;
-    const mb_element *driver = driver_with_false_lever(m->legacy);
     if (run->lost_revolutions)
         return finding_text(
             list,
@@ -128,11 +162,9 @@ static const char *name_cause(const inquiry *q, const finding *physics)
             "step, and that angle is wrong by a whole turn from there on.",
             number_rounded(run->lost_revolution_time, 4).text,
             m->legacy->elements.items[run->lost_revolution_element].name);
-    if (driver && q->trials[TRIAL_FINER].setting && !helps(q, TRIAL_FINER) && !helps(q, TRIAL_BOTH))
-        return finding_text(list,
-                            "The likely cause is the false torque of the motion \"%s\": between two bodies that turn, "
-                            "FreeDyn applies its force with a wrong lever. No setting cures that.",
-                            driver->name);
+    const bool persists = q->trials[TRIAL_FINER].setting && !helps(q, TRIAL_FINER) && !helps(q, TRIAL_BOTH);
+    const char *motion = persists ? name_faulty_motion(m) : NULL;
+    if (motion) return motion;
     /* ModifyNewmark changes nothing but the way in which rotations are advanced. */
     if (helps(q, TRIAL_MODIFIED) ||
         (helps(q, TRIAL_BOTH) && q->trials[TRIAL_BOTH].error < HELPS * q->trials[TRIAL_FINER].error))

@@ -104,3 +104,13 @@ mb_motion_point mb_motion_as_freedyn(mb_scene *scene, mb_law law, double t)
     point.curvature += sum_of_terms(&reading, held, TERM_OF_CURVATURE);
     return point;
 }
+
+bool mb_ramp_is_bent(mb_scene *scene, const mb_driver_params *driver)
+{
+    const double ramp = driver->ramp, start = mb_value_at(scene, scene->measures[driver->measure].value, 0);
+    const mb_motion_point right = mb_motion_at(scene, mb_parse_law(scene, driver->motion, 0), ramp);
+    const double error = mb_motion_as_freedyn(scene, driver->motion, ramp).curvature - right.curvature;
+    /* The curvature enters the ramp as ramp^2 u^5 (1 - u)^2 / 2, which is largest at u = 5/7. */
+    const double largest_share = 0.0076;
+    return largest_share * ramp * ramp * fabs(error) > 1e-3 * (fabs(right.value - start) + ramp * fabs(right.slope));
+}
