@@ -1,5 +1,5 @@
 /* batch/compare.c: the job of `compare`. Its path is the result under test. */
-#include "compare/compare.h"
+#include "batch/agreement.h"
 #include "batch/physics.h"
 
 static mb_status open_results(job *j, const model_file *file, const char *path, result_file **out)
@@ -14,19 +14,21 @@ static mb_status compare_files(job *j)
     const batch_request *request = j->request;
     model_file file = {0};
     result_file *reference = NULL, *tested = NULL;
-    comparison *compared = NULL;
+    agreement judged = {0};
     mb_status status = MB_OK;
     if (request->model_path) status = model_file_open(request->model_path, &request->model, &file, &j->diagnostics);
     if (status == MB_OK) status = open_results(j, &file, request->results, &reference);
     if (status == MB_OK) status = open_results(j, &file, j->path, &tested);
     if (status == MB_OK) {
-        const compare_options options = {.model = file.model, .limit = j->limits.of[LIMIT_MATCH]};
-        status = compare_results((compare_side){request->results, reference->frames, reference},
-                                 (compare_side){j->path, tested->frames, tested}, &options, &compared, &j->diagnostics);
+        const agreement_request wanted = {AGREEMENT_MATCH,
+                                          {request->results, reference->frames, reference},
+                                          {j->path, tested->frames, tested},
+                                          {.model = file.model, .limit = j->limits.of[LIMIT_MATCH]}};
+        status = agreement_judge(&wanted, &judged, &j->diagnostics);
     }
-    if (status == MB_OK) compare_report(compared, CHECK_MATCH, SUBJECT_FILE, j->findings);
+    if (status == MB_OK) agreement_report(&judged, CHECK_MATCH, SUBJECT_FILE, j->findings);
     if (file.model) model_record_add_file(j->record, "model", request->model_path);
-    comparison_free(compared);
+    agreement_free(&judged);
     result_free(reference);
     result_free(tested);
     model_file_close(&file);

@@ -19,6 +19,7 @@ typedef struct {
     const char *legacy_solver;    /* migrate: the command that runs FreeDyn */
     const char *results;          /* verify: results made elsewhere. compare: the reference */
     const char *model_path;       /* compare */
+    const char *integrators;      /* converge: "all", or names with commas between them */
 } batch_request;
 
 typedef struct {
@@ -42,7 +43,7 @@ typedef struct {
     mb_status (*work)(job *j);
 } job_kind;
 
-extern const job_kind job_migrate, job_verify, job_verify_results, job_compare;
+extern const job_kind job_migrate, job_verify, job_verify_results, job_compare, job_converge;
 
 /* Makes `of` an error, worded by the first error in `d`. */
 void job_word_error(finding_list *list, finding *of, const diag *d);

@@ -60,7 +60,7 @@ static void print_outcome(const job_kind *kind, const batch_record *batch, const
         return;
     }
     const model_record *record = batch->models.items[0];
-    terminal_print_model(stdout, record, kind == &job_compare);
+    terminal_print_model(stdout, record, kind == &job_compare || kind == &job_converge);
     if (record->note) printf("\nThe note is %s/%s\n", output, record->note);
 }
 

@@ -15,7 +15,7 @@ typedef struct {
     arena arena;
     const char *const *words; /* all of them, from the command's name on, ending with NULL */
     cli_words operands;
-    const char *output, *results, *model, *legacy_solver, *step_log;
+    const char *output, *results, *model, *legacy_solver, *step_log, *integrators;
     int profile, reading; /* from 1, in the order of their choices */
     cli_words data_paths;
     ARENA_LIST(mb_override) overrides;

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/number.h"
+#include "batch/agreement.h"
 #include "batch/migrate/migration.h"
 #include "batch/yaml_output.h"
 #include "model/yaml.h"
@@ -55,13 +56,6 @@ static double common_end(const migration *m)
     return end > 0 && end < m->legacy->settings.end_time ? end : 0;
 }
 
-static mb_status compare_with_archive(migration *m, const compare_options *options, comparison **out)
-{
-    return compare_results((compare_side){"FreeDyn's results", m->archive->frames, m->archive},
-                           (compare_side){"our legacy run", m->legacy_run.steps, NULL}, options, out,
-                           &m->job->diagnostics);
-}
-
 static void report_widening(migration *m, const comparison *compared, const compare_options *options, double spread)
 {
     finding_list *list = m->job->findings;
@@ -83,23 +77,37 @@ static void report_widening(migration *m, const comparison *compared, const comp
     f->limit = widest;
 }
 
+/* Round-off is measured only up to a horizon: beyond it, it grows without bound and would widen every limit. */
+static mb_status widen(migration *m, const agreement *judged, compare_options *options, double *spread)
+{
+    const double until = options->until;
+    if (!isnan(judged->horizon)) options->until = judged->horizon;
+    const mb_status status = migration_widen(m, judged->pointwise, options, spread);
+    options->until = until;
+    return status;
+}
+
 static mb_status judge(migration *m)
 {
-    compare_options options = {.model = m->legacy,
-                               .limit = m->job->limits.of[LIMIT_MATCH],
-                               .until = common_end(m),
-                               .redundant_rows = m->legacy_run.statistics.redundant_rows > 0};
-    comparison *compared = NULL;
+    agreement_request request = {AGREEMENT_MATCH,
+                                 {"FreeDyn's results", m->archive->frames, m->archive},
+                                 {"our legacy run", m->legacy_run.steps, NULL},
+                                 {.model = m->legacy,
+                                  .limit = m->job->limits.of[LIMIT_MATCH],
+                                  .until = common_end(m),
+                                  .redundant_rows = m->legacy_run.statistics.redundant_rows > 0}};
+    agreement judged;
     double spread = 0;
-    mb_status status = compare_with_archive(m, &options, &compared);
-    if (status == MB_OK && compared->verdict == VERDICT_FAIL) status = migration_widen(m, compared, &options, &spread);
+    mb_status status = agreement_judge(&request, &judged, &m->job->diagnostics);
+    if (status == MB_OK && judged.pointwise->verdict == VERDICT_FAIL)
+        status = widen(m, &judged, &request.options, &spread);
     if (status == MB_OK && spread > 0) {
-        comparison_free(compared);
-        status = compare_with_archive(m, &options, &compared);
+        agreement_free(&judged);
+        status = agreement_judge(&request, &judged, &m->job->diagnostics);
     }
-    if (status == MB_OK) m->match = compare_report(compared, CHECK_MATCH, SUBJECT_LEGACY, m->job->findings);
-    if (status == MB_OK && spread > 0) report_widening(m, compared, &options, spread);
-    comparison_free(compared);
+    if (status == MB_OK) m->match = agreement_report(&judged, CHECK_MATCH, SUBJECT_LEGACY, m->job->findings);
+    if (status == MB_OK && spread > 0) report_widening(m, judged.pointwise, &request.options, spread);
+    agreement_free(&judged);
     return status;
 }
 

@@ -32,21 +32,13 @@ static void change_last_bits(mb_body *bodies, const mb_model *model, size_t twin
     }
 }
 
-static unsigned parts_of(const track *frames)
-{
-    unsigned parts = 0;
-    for (unsigned part = 0; part < FRAME_PARTS; part++)
-        if (track_layout(frames)->width[part]) parts |= FRAME_HAS(part);
-    return parts;
-}
-
 /* Raises `spreads`, by kind, to this twin's differences. One that does not finish shows nothing. */
 static mb_status measure_twin(migration *m, const mb_model *twin, const compare_options *options, double *spreads)
 {
     mb_recording run = {0};
     comparison *compared = NULL;
     mb_status status = MB_OK;
-    if (mb_record(twin, NULL, parts_of(m->legacy_run.steps), 0, &run, NULL) == MB_OK)
+    if (mb_record(twin, NULL, frame_layout_parts(track_layout(m->legacy_run.steps)), 0, &run, NULL) == MB_OK)
         status = compare_results((compare_side){"our legacy run", m->legacy_run.rows, NULL},
                                  (compare_side){"its twin", run.steps, NULL}, options, &compared, &m->job->diagnostics);
     for (size_t kind = 0; compared && kind < COMPARE_KINDS; kind++)
