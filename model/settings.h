@@ -10,6 +10,7 @@ typedef enum { MB_FORM_ARNOLD_BRULS, MB_FORM_NEGRUT } mb_form;
 typedef enum { MB_NEWTON_VELOCITY, MB_NEWTON_FIXED, MB_NEWTON_LEGACY } mb_newton_rule;
 typedef enum { MB_NORM_MIXED, MB_NORM_LEGACY } mb_error_norm;
 typedef enum { MB_CONTROLLER_BEST, MB_CONTROLLER_PI, MB_CONTROLLER_LEGACY } mb_controller;
+typedef enum { MB_COORDINATES_AUTO, MB_COORDINATES_TREE, MB_COORDINATES_ABSOLUTE } mb_coordinates;
 
 typedef struct {
     const char *type; /* the integrator */
@@ -23,12 +24,21 @@ typedef struct {
     double eps;
     mb_error_norm error_norm;
     mb_controller controller;
+    /* Of the acceleration form: */
+    double rtol, atol, energy_tol;
+    double baumgarte_alpha, baumgarte_beta, compliance; /* all 0 for projection */
+    mb_coordinates coordinates;
 } mb_settings;
 
 /* No key names a profile. With these two the model is computed as FreeDyn does it, faults included. */
 static inline bool mb_settings_are_legacy(const mb_settings *s)
 {
     return s->newton == MB_NEWTON_LEGACY && s->form == MB_FORM_NEGRUT;
+}
+
+static inline bool mb_settings_use_baumgarte(const mb_settings *s)
+{
+    return s->baumgarte_alpha > 0 || s->baumgarte_beta > 0;
 }
 
 const char *mb_settings_profile(const mb_settings *s); /* "legacy", "v2" or "modern" */

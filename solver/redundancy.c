@@ -89,6 +89,11 @@ static size_t adopt_test(mb_redundancy *w)
     return switched;
 }
 
+size_t mb_redundancy_returning(const mb_redundancy *watch)
+{
+    return watch->candidate_count;
+}
+
 size_t mb_redundancy_switch_off(mb_redundancy *watch, const mb_motion *at)
 {
     if (watch->layout->model_row_count == 0) return 0;

@@ -136,6 +136,16 @@ mb_status mb_saddle_factor_filled(mb_saddle *saddle, diag *d)
     return status == MB_NO_MEMORY ? diag_no_memory(d) : status;
 }
 
+void mb_saddle_set_compliance(mb_saddle *saddle, double epsilon)
+{
+    mb_lu_set_compliance(saddle->lu, epsilon);
+}
+
+size_t mb_saddle_singular_unknown(const mb_saddle *saddle)
+{
+    return mb_lu_singular_column(saddle->lu);
+}
+
 void mb_saddle_solve(mb_saddle *saddle, double *x)
 {
     mb_lu_solve(saddle->lu, x);

@@ -24,11 +24,15 @@ size_t mb_saddle_find_idle(mb_saddle *saddle, bool *idle);
  * be mb_saddle_rows_off. */
 size_t mb_saddle_find_redundant(mb_saddle *saddle, const mb_row *rows, double tolerance, bool *redundant);
 
+/* -epsilon I takes the place of the 0 in K0, which is then regular whatever the rank of B. */
+void mb_saddle_set_compliance(mb_saddle *saddle, double epsilon);
+
 /* Fills K0 and factorises it. */
 mb_status mb_saddle_factor(mb_saddle *saddle, diag *d);
 /* Factorises what the caller has filled with mb_system_fill_saddle, and perhaps overwritten. */
 mb_status mb_saddle_factor_filled(mb_saddle *saddle, diag *d);
-void mb_saddle_solve(mb_saddle *saddle, double *x); /* nv + row_count numbers, in place */
+size_t mb_saddle_singular_unknown(const mb_saddle *saddle); /* after MB_SINGULAR */
+void mb_saddle_solve(mb_saddle *saddle, double *x);         /* nv + row_count numbers, in place */
 
 mb_system *mb_saddle_system(const mb_saddle *saddle);
 double *mb_saddle_vector(mb_saddle *saddle); /* room for one x; the functions of assembly.h overwrite it */

@@ -3,10 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "solver/linear/method.h"
+#include "solver/linear/columns.h"
 #include "solver/linear/ordering.h"
 
-#define NO_SOURCE (-1)
 #define RESCALE_AFTER 64 /* factorisations, between looks at whether the scales still fit */
 
 struct mb_lu {
@@ -20,38 +19,10 @@ struct mb_lu {
     double *weight;            /* by entry: its row's scale, or 0 where it is switched off or only holds a place */
     double *scale, *new_scale; /* by row */
     bool *off;
+    double compliance;
     unsigned age; /* factorisations since the scales were looked at; 0 if there are none */
     size_t singular_column;
 };
-
-/* Every column starts with its diagonal entry, so that any unknown can be switched off. */
-static bool gather_pattern(mb_lu *lu)
-{
-    const mb_matrix *m = lu->matrix;
-    mb_columns *c = &lu->columns;
-    const size_t most = m->count + m->size;
-    *c = (mb_columns){(int)m->size, ARENA_NEW(&lu->arena, int, m->size + 1), ARENA_NEW(&lu->arena, int, most),
-                      ARENA_NEW(&lu->arena, double, most)};
-    lu->source = ARENA_NEW(&lu->arena, int32_t, most);
-    lu->weight = ARENA_NEW(&lu->arena, double, most);
-    int *next = ARENA_NEW(&lu->arena, int, m->size);
-    if (lu->arena.failed) return false;
-    for (size_t i = 0; i < m->count; i++)
-        next[m->entries[i].column] += m->entries[i].row != m->entries[i].column;
-    for (int j = 0; j < c->size; j++) {
-        c->starts[j + 1] = c->starts[j] + next[j] + 1;
-        c->rows[c->starts[j]] = j;
-        lu->source[c->starts[j]] = NO_SOURCE;
-        next[j] = c->starts[j] + 1;
-    }
-    for (size_t i = 0; i < m->count; i++) {
-        const mb_entry entry = m->entries[i];
-        const int k = entry.row == entry.column ? c->starts[entry.column] : next[entry.column]++;
-        c->rows[k] = entry.row;
-        lu->source[k] = entry.source;
-    }
-    return true;
-}
 
 mb_lu *mb_lu_create(mb_system *system, const mb_matrix *matrix)
 {
@@ -64,7 +35,9 @@ mb_lu *mb_lu_create(mb_system *system, const mb_matrix *matrix)
     lu->new_scale = ARENA_NEW(&lu->arena, double, matrix->size);
     lu->off = ARENA_NEW(&lu->arena, bool, matrix->size);
     int *order = ARENA_NEW(&lu->arena, int, matrix->size);
-    if (gather_pattern(lu) && mb_elimination_order(system, matrix, order))
+    lu->source = mb_gather_columns(matrix, &lu->arena, &lu->columns);
+    lu->weight = ARENA_NEW(&lu->arena, double, matrix->count + matrix->size);
+    if (!lu->arena.failed && mb_elimination_order(system, matrix, order))
         lu->factors = lu->method->create(&lu->columns, order);
     if (lu->factors) return lu;
     mb_lu_free(lu);
@@ -81,7 +54,7 @@ void mb_lu_free(mb_lu *lu)
 
 static double entry_value(const mb_lu *lu, int k)
 {
-    return lu->source[k] == NO_SOURCE ? 0 : lu->matrix->values[lu->source[k]];
+    return lu->source[k] == MB_NO_SOURCE ? 0 : lu->matrix->values[lu->source[k]];
 }
 
 /* Scales one group of every body's rows, the translations or the others, by the root of its largest diagonal entry. A
@@ -138,7 +111,7 @@ static bool renew_scales(mb_lu *lu, const bool *off)
         lu->scale[i] = off[i] ? 0 : lu->new_scale[i];
     for (int j = 0; j < c->size; j++) {
         for (int k = c->starts[j]; k < c->starts[j + 1]; k++)
-            lu->weight[k] = off[j] || lu->source[k] == NO_SOURCE ? 0 : lu->scale[c->rows[k]];
+            lu->weight[k] = off[j] || lu->source[k] == MB_NO_SOURCE ? 0 : lu->scale[c->rows[k]];
     }
     return true;
 }
@@ -150,11 +123,18 @@ mb_status mb_lu_factor(mb_lu *lu, const bool *off)
     const double *from = lu->matrix->values;
     for (int k = 0, count = c->starts[c->size]; k < count; k++)
         c->values[k] = lu->weight[k] > 0 ? lu->weight[k] * from[lu->source[k]] : 0;
+    for (int j = (int)lu->layout->nv; lu->compliance > 0 && j < c->size; j++)
+        c->values[c->starts[j]] = -lu->compliance * lu->scale[j];
     for (int j = 0; j < c->size; j++)
         if (off[j]) c->values[c->starts[j]] = 1;
     const mb_status status = lu->method->factor(lu->factors, afresh, &lu->singular_column);
     if (status != MB_OK) lu->age = 0;
     return status;
+}
+
+void mb_lu_set_compliance(mb_lu *lu, double epsilon)
+{
+    lu->compliance = epsilon;
 }
 
 size_t mb_lu_singular_column(const mb_lu *lu)

@@ -8,7 +8,8 @@ typedef struct mb_lu mb_lu;
 
 /* `matrix` is one of the system's two, and outlives the factors. NULL without memory. */
 mb_lu *mb_lu_create(mb_system *system, const mb_matrix *matrix);
-void mb_lu_free(mb_lu *lu); /* accepts NULL */
+void mb_lu_free(mb_lu *lu);                           /* accepts NULL */
+void mb_lu_set_compliance(mb_lu *lu, double epsilon); /* puts -epsilon on the diagonal of the constraint rows */
 
 /* Factorises the matrix's present values. `off` has a flag for each unknown. The pivots of the last call are kept while
  * they are sound, and then nothing is allocated. MB_SINGULAR also stands for values that are not finite. */
