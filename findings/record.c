@@ -139,7 +139,7 @@ double finding_share_of_limit(const finding *f)
     return f->limit > 0 ? f->value / f->limit : NAN;
 }
 
-static bool weighs_more(const finding *f, const finding *than)
+bool finding_weighs_more(const finding *f, const finding *than)
 {
     if (!than) return true;
     if (f->verdict != than->verdict) return verdict_worst(f->verdict, than->verdict) == f->verdict;
@@ -153,7 +153,7 @@ const finding *model_record_decisive(const model_record *record)
     const finding *worst = NULL;
     for (size_t i = 0; i < record->findings.all.count; i++) {
         const finding *f = record->findings.all.items[i];
-        if (f->counts && weighs_more(f, worst)) worst = f;
+        if (f->counts && finding_weighs_more(f, worst)) worst = f;
     }
     return worst;
 }
@@ -163,7 +163,8 @@ const finding *model_record_freedyn_fault(const model_record *record)
     const finding *worst = NULL;
     for (size_t i = 0; i < record->findings.all.count; i++) {
         const finding *f = record->findings.all.items[i];
-        if (model_record_judges_freedyn(record, f) && f->verdict == VERDICT_FAIL && weighs_more(f, worst)) worst = f;
+        if (model_record_judges_freedyn(record, f) && f->verdict == VERDICT_FAIL && finding_weighs_more(f, worst))
+            worst = f;
     }
     return worst;
 }

@@ -77,6 +77,8 @@ const finding *model_record_decisive(const model_record *record);
 const finding *model_record_freedyn_fault(const model_record *record);
 /* It does not count, and holds FreeDyn's own results, or our copy of its method, against physics. */
 bool model_record_judges_freedyn(const model_record *record, const finding *f);
+/* It has the worse verdict, or the same and more of its limit. `than` may be NULL. */
+bool finding_weighs_more(const finding *f, const finding *than);
 double finding_share_of_limit(const finding *f); /* value / limit; NaN without both */
 
 typedef struct {

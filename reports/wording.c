@@ -88,6 +88,13 @@ const char *wording_share(arena *a, const finding *f)
     return wording_format(a, "%.0f %% of the limit", share > 1 ? ceil(100 * share) : floor(100 * share + 1e-9));
 }
 
+const char *wording_date(arena *a, const char *iso)
+{
+    if (!iso) return "an unknown date";
+    const bool with_time = strlen(iso) == strlen("2001-09-09T01:46:40Z") && iso[10] == 'T';
+    return with_time ? wording_format(a, "%.10s %.5s UTC", iso, iso + 11) : iso;
+}
+
 const char *wording_verdict(verdict v)
 {
     static const char *const words[] = {"PASS", "FAIL", "ERROR", "UNPROVEN", "SKIPPED", "WAIVED"};

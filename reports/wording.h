@@ -19,6 +19,7 @@ number_text wording_figure(double value); /* three digits, 0.096 or 2.3e-4; a da
 /* With as many more digits as it takes to tell the value from its limit. */
 number_text wording_value(const finding *f);
 const char *wording_share(arena *a, const finding *f); /* "43 % of the limit", "47 times the limit"; "" if neither */
+const char *wording_date(arena *a, const char *iso);   /* "2001-09-09 01:46 UTC" */
 const char *wording_verdict(verdict v);                /* "PASS" */
 const char *wording_answer(verdict v);                 /* to a question: "yes" */
 const char *wording_freedyn_answer(verdict v);         /* of FreeDyn's own results: "breaks physics" */

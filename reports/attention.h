@@ -1,0 +1,12 @@
+/* reports/attention.h: the top of index.html: what needs a look this morning, the most urgent first. */
+#ifndef REPORTS_ATTENTION_H
+#define REPORTS_ATTENTION_H
+#include "base/text.h"
+#include "findings/summary.h"
+
+#define ATTENTION_NEAR_LIMIT 0.8 /* of the limit */
+#define ATTENTION_WAIVER_DAYS 30 /* from the batch's date */
+
+/* Sets the arena's `failed` without memory. */
+void attention_write(text_buffer *out, arena *a, const batch_record *batch);
+#endif

@@ -1,0 +1,13 @@
+/* reports/note_parts.h: the parts of a note that are words alone, in the order in which note.c sets them. */
+#ifndef REPORTS_NOTE_PARTS_H
+#define REPORTS_NOTE_PARTS_H
+#include "findings/summary.h"
+#include "reports/document.h"
+
+void note_answers(document *page, arena *a, const model_record *record);  /* the three of a migration */
+void note_in_short(document *page, arena *a, const model_record *record); /* passed, did not, drifted, to change */
+void note_diagnostics(document *page, arena *a, const model_record *record);
+void note_not_checked(document *page, arena *a, const model_record *record);
+void note_provenance(document *page, arena *a, const model_record *record);
+void note_signature(document *page);
+#endif
