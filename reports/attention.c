@@ -39,8 +39,8 @@ static void file_under(agenda *all, topic under, verdict colour, const char *cau
 {
     const char *key = wording_format(all->arena, "%d %d %s", under, colour, cause);
     const size_t at = lookup_add_name(&all->index, all->arena, key, all->groups.count);
-    if (at == all->groups.count && ARENA_PUSH(all->arena, all->groups))
-        all->groups.items[at] = (group){under, colour, cause, .order = at};
+    group *fresh = at == all->groups.count ? ARENA_PUSH(all->arena, all->groups) : NULL;
+    if (fresh) *fresh = (group){under, colour, cause, .order = at};
     if (at >= all->groups.count) return;
     group *g = &all->groups.items[at];
     g->models += g->entries.count == 0 || g->entries.items[g->entries.count - 1].record != added.record;
