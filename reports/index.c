@@ -59,8 +59,9 @@ static void write_worst_check(text_buffer *out, arena *a, const model_record *re
     text_format(out, "<td data-label=\"Worst check\">%s</td>", f ? wording_check(f->check) : "");
     text_format(out, "<td class=\"number\" data-key=\"%.4g\" data-label=\"Value / limit\">%s</td>",
                 isfinite(share) ? -share : 1,
-                isfinite(share) ? wording_format(a, "%s / %s", wording_value(f).text, wording_figure(f->limit).text)
-                                : "–");
+                f && isfinite(share)
+                    ? wording_format(a, "%s / %s", wording_value(f).text, wording_figure(f->limit).text)
+                    : "–");
 }
 
 static void write_row(text_buffer *out, arena *a, const model_record *record, bool migration)
