@@ -3,7 +3,7 @@
 
 extern const cli_command cli_migrate, cli_verify, cli_convert, cli_run, cli_compare;
 
-const cli_command *const cli_commands[] = {&cli_convert, &cli_run, NULL};
+const cli_command *const cli_commands[] = {&cli_migrate, &cli_verify, &cli_convert, &cli_run, &cli_compare, NULL};
 
 const cli_option cli_profile_options[] = {
     {"profile", 0, "modern|legacy|v2", CLI_CHOICE, CLI_FIELD(profile),

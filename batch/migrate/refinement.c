@@ -75,6 +75,7 @@ mb_status migration_refine(migration *m)
         share = m->modern_share;
     }
     model.settings.end_time = last_time(m);
+    model.settings.h_min = fmin(model.settings.h_min, 1e-14 * model.settings.end_time);
     const double goal = SMALL_SHARE * m->job->limits.of[LIMIT_TWO_METHODS];
     for (int round = 0; round < MOST_ROUNDS; round++) {
         const double steps = ratio * (double)last.steps, error_before = m->accurate_error;

@@ -79,6 +79,8 @@ static mb_settings tighter(const attempt *last, bool stalled)
         s.step /= divisor;
         return s;
     }
+    /* A smallest step that comes near those taken has stopped the run, or would stop the next. */
+    if (s.h_min > 1e-3 * run->smallest_step) s.h_min = short_number(1e-6 * s.h_min, 2);
     s.eps = fmax(short_number(s.eps / (far_off ? 100 : 10), 6), fmin(s.eps, FINEST_TOLERANCE));
     if (stalled || mean_step > 0.7 * s.step) s.step = short_number(fmin(mean_step, s.step) / divisor, 2);
     return s;
@@ -98,6 +100,7 @@ static void set_solver(doc *tree, const mb_settings *wanted, const mb_settings *
     if (!doc_get(solver, "output_step")) doc_set(tree, solver, "output_step", doc_number(tree, authors->output_step));
     set_number(tree, "eps", wanted->eps, authors->eps);
     set_number(tree, "step", wanted->step, authors->step);
+    set_number(tree, "h_min", wanted->h_min, authors->h_min);
 }
 
 /* Leaves in *last the first attempt that passes, or else the last one made, which may be none. */
@@ -146,6 +149,8 @@ static const char *describe_change(finding_list *list, const mb_settings *from, 
         finding_text(list, "the tolerance from %s to %s", number_exact(from->eps).text, number_exact(to->eps).text);
     const char *step = finding_text(list, "the %sstep from %s to %s", from->adaptive ? "largest " : "",
                                     number_exact(from->step).text, number_exact(to->step).text);
+    if (from->h_min != to->h_min)
+        tolerance = finding_text(list, "%s (with steps down to %s)", tolerance, number_exact(to->h_min).text);
     if (from->step == to->step) return tolerance;
     return from->eps == to->eps ? step : finding_text(list, "%s and %s", tolerance, step);
 }
