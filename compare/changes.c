@@ -6,6 +6,7 @@
 #include "compare/pairing.h"
 
 #define MOST_PLOTS 3
+#define TELLING_SHARE 0.5 /* of the largest change: a quantity that shows less cannot stand for it */
 #define WHOLE_LENGTH (-1) /* in place of a component */
 
 typedef struct {
@@ -24,6 +25,14 @@ typedef struct {
     double end;
 } change_survey;
 
+/* A rate is held against its size, as a body's speed is: the range of a steady spin is only its ripple. */
+static void widen_scale(quantity *q, quantity_value value)
+{
+    if (q->kind != COMPARE_MEASURE || q->unit != UNIT_SPEED || q->scale == 0) return;
+    q->size = fmax(q->size, quantity_length(value));
+    q->scale = fmax(q->scale, q->size);
+}
+
 static void take_time(void *context, const frame *const rows[SIDES])
 {
     change_survey *s = context;
@@ -33,6 +42,7 @@ static void take_time(void *context, const frame *const rows[SIDES])
         c->of = &s->pairing.quantities.items[k];
         for (int side = 0; side < SIDES; side++)
             c->last[side] = quantity_read(c->of, rows[side], side);
+        widen_scale(&s->pairing.quantities.items[k], c->last[SIDE_REFERENCE]);
         if (s->times == 0) c->start = c->last[SIDE_REFERENCE];
         const double distance = quantity_distance(c->of, c->last[0], c->last[1]);
         if (isnan(c->peak) || distance <= c->peak) continue;
@@ -113,12 +123,12 @@ static const char *word_largest(const change_survey *s, const change *c)
     const char *label = s->request->before.label;
     if (scaled_peak(c) < 1e-9)
         return finding_text(s->list, "Solved accurately, the motion is the same as in %s, to nine digits.", label);
-    const char *share = "";
+    const char *share = c->of->size < c->of->scale ? ", though it hardly moves there" : "";
     if (c->of->size >= c->of->scale && c->of->kind != COMPARE_ORIENTATION)
         share = finding_text(s->list, ", which is %s %% of its %s", percent(scaled_peak(c)).text,
-                             c->of->kind == COMPARE_MEASURE    ? "range"
-                             : c->of->kind == COMPARE_POSITION ? "travel"
-                                                               : "largest value");
+                             c->of->unit == UNIT_SPEED        ? "largest value"
+                             : c->of->kind == COMPARE_MEASURE ? "range"
+                                                              : "travel");
     return finding_text(s->list, "Solved accurately, %s differs from %s by up to %.3g%s (at t = %.4g)%s.", c->of->name,
                         label, c->peak, unit_of(c->of), c->peak_time, share);
 }
@@ -220,15 +230,29 @@ static mb_status add_plots(const change_survey *s, const change *told, finding *
     return status;
 }
 
+/* Measures and positions are the easiest to picture, so they go first where they show the change. */
+static const change *find_telling(const change_survey *s, const change *worst)
+{
+    const change *const choices[] = {find_largest(s, COMPARE_HAS(COMPARE_MEASURE) | COMPARE_HAS(COMPARE_POSITION)),
+                                     find_largest(s, COMPARE_MOTION)};
+    for (size_t i = 0; i < COUNT_OF(choices); i++)
+        if (choices[i] && choices[i]->of->size >= choices[i]->of->scale &&
+            scaled_peak(choices[i]) >= TELLING_SHARE * scaled_peak(worst))
+            return choices[i];
+    return worst;
+}
+
 static mb_status tell(const change_survey *s, finding *of, changes_summary *out, diag *d)
 {
-    const change *runaway = find_runaway(s), *told = runaway;
-    if (!told) told = find_largest(s, COMPARE_HAS(COMPARE_MEASURE) | COMPARE_HAS(COMPARE_POSITION));
-    if (!told || told->of->size < told->of->scale) told = runaway ? runaway : find_largest(s, COMPARE_MOTION);
+    const change *worst = NULL;
     double largest = 0;
-    for (size_t k = 0; k < s->pairing.quantities.count; k++)
-        largest = number_worst(largest, scaled_peak(&s->changes[k]));
-    if (!told || isnan(largest)) return MB_OK;
+    for (size_t k = 0; k < s->pairing.quantities.count; k++) {
+        const change *c = &s->changes[k];
+        if (c->of->scale > 0 && (!worst || scaled_peak(c) > largest)) worst = c;
+        largest = number_worst(largest, scaled_peak(c));
+    }
+    if (!worst || isnan(largest)) return MB_OK;
+    const change *runaway = find_runaway(s), *told = runaway ? runaway : find_telling(s, worst);
     *out = (changes_summary){largest, runaway ? word_runaway(s, told) : word_largest(s, told)};
     if (!of) return MB_OK;
     add_table(s, of);
