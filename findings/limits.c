@@ -20,6 +20,8 @@ static const struct {
     [LIMIT_PATH] = {"constraints_path", 5e-3},
     [LIMIT_BRANCH] = {"constraints_branch", 1e-3},
     [LIMIT_RESTITUTION] = {"restitution", 1e-6},
+    [LIMIT_OVERLAP] = {"restitution_overlap", 1e-4},
+    [LIMIT_PULL] = {"restitution_pull", 1e-3},
     [LIMIT_PERIOD] = {"pendulum_period", 1e-3},
     [LIMIT_BASELINE] = {"baseline", 1e-6},
     [LIMIT_MATCH] = {"match", 1e-4},

@@ -18,6 +18,8 @@ typedef enum {
     LIMIT_PATH,
     LIMIT_BRANCH,
     LIMIT_RESTITUTION,
+    LIMIT_OVERLAP, /* of a rigid contact */
+    LIMIT_PULL,
     LIMIT_PERIOD,
     LIMIT_BASELINE,
     LIMIT_MATCH,

@@ -78,6 +78,8 @@ expr mb_unilateral(mb_scene *scene, const char *name, bool angular, mb_scene_con
     contact.row = (int32_t)scene->rows.count;
     const expr offset = mb_memory(scene, MB_MEMORY_RUN, 0, &contact.offset);
     mb_constrain(scene, name, expr_sub(contact.gap, offset), angular)->unilateral = true;
+    const char *channel = name ? arena_format(&scene->arena, "%s.lambda", name) : "lambda";
+    if (channel) mb_channel(scene, channel, mb_multiplier(scene, contact.row))->ours = true;
     mb_scene_contact *added = ARENA_PUSH(&scene->arena, scene->contacts);
     if (added) *added = contact;
     return expr_call("max", (expr[]){mb_number(scene, 0), expr_negate(mb_multiplier(scene, contact.row))}, 2);

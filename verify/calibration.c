@@ -60,11 +60,44 @@ static double rounded(double value, int digits)
     return rint(value * scale) / scale;
 }
 
-/* At the file's own times, or if `step` is positive at its multiples. */
-static mb_status sample_run(const inspection *file, track *rows, track_cursor *cursor, double step, frame *row,
-                            reduction *out, diag *d)
+static mb_status append_rounded(const inspection *file, const frame *from, frame *row, reduction *out, diag *d)
 {
     const frame_layout *layout = track_layout(out->rows);
+    for (int part = 0; part < FRAME_PARTS; part++)
+        for (size_t i = 0; i < layout->width[part]; i++)
+            row->part[part][i] = rounded(from->part[part][i], file->seen.digits);
+    return track_append(out->rows, row, d);
+}
+
+/* No two runs have their impacts at the same times. So if the file shows both sides of its own, the reduced run shows
+ * those of the tight run in their place. */
+typedef struct {
+    track *steps; /* NULL if none are wanted */
+    size_t next;
+    frame step;
+    double last; /* the time of the last one shown */
+} event_source;
+
+static mb_status append_events(const inspection *file, event_source *events, frame *row, reduction *out, diag *d)
+{
+    mb_status status = MB_OK;
+    for (; status == MB_OK && events->steps && events->next < track_count(events->steps); events->next++) {
+        status = track_read(events->steps, events->next, &events->step, d);
+        if (status != MB_OK || events->step.t > row->t) break;
+        frame side = *row;
+        side.t = events->step.t;
+        side.flags = events->step.flags;
+        if (!(side.flags & (FRAME_BEFORE_EVENT | FRAME_AFTER_EVENT))) continue;
+        events->last = side.t;
+        status = append_rounded(file, &events->step, &side, out, d);
+    }
+    return status;
+}
+
+/* At the file's own times, or if `step` is positive at its multiples. */
+static mb_status sample_run(const inspection *file, track *rows, track_cursor *cursor, event_source *events,
+                            double step, frame *row, reduction *out, diag *d)
+{
     const size_t count = step > 0 ? (size_t)(track_end_time(rows) / step) + 1 : track_count(rows);
     mb_status status = MB_OK;
     double last = 0;
@@ -74,14 +107,16 @@ static mb_status sample_run(const inspection *file, track *rows, track_cursor *c
             row->t = (double)n * step;
         else
             status = track_read(rows, n, row, d);
-        if (status == MB_OK) status = cursor_at(cursor, row->t, row->flags & FRAME_BEFORE_EVENT, &found, d);
+        if (status == MB_OK) status = append_events(file, events, row, out, d);
+        if (status != MB_OK) break;
+        if (row->t - events->last < 1e-9 * track_end_time(rows) ||
+            row->flags & (FRAME_BEFORE_EVENT | FRAME_AFTER_EVENT))
+            continue;
+        status = cursor_at(cursor, row->t, true, &found, d);
         if (!found.frame) continue;
-        for (int part = 0; part < FRAME_PARTS; part++)
-            for (size_t i = 0; i < layout->width[part]; i++)
-                row->part[part][i] = rounded(found.frame->part[part][i], file->seen.digits);
         if (n > 0 && !(row->flags & FRAME_AFTER_GAP)) out->widest = fmax(out->widest, row->t - last);
         last = row->t;
-        status = track_append(out->rows, row, d);
+        status = append_rounded(file, found.frame, row, out, d);
     }
     return status;
 }
@@ -98,7 +133,10 @@ static mb_status reduce(const inspection *file, track *rows, const tight_run *ti
     mb_status status = frame_allocate(&scratch, track_layout(rows), &row) ? MB_OK : diag_no_memory(d);
     if (status == MB_OK) status = track_create(&layout, &out->rows, d);
     if (status == MB_OK) status = cursor_create(tight->steps, &cursor, d);
-    if (status == MB_OK) status = sample_run(file, rows, cursor, step, &row, out, d);
+    event_source events = {file->event_count > 0 ? tight->steps : NULL, .last = NAN};
+    if (status == MB_OK && !frame_allocate(&scratch, track_layout(tight->steps), &events.step))
+        status = diag_no_memory(d);
+    if (status == MB_OK) status = sample_run(file, rows, cursor, &events, step, &row, out, d);
     cursor_free(cursor);
     arena_free(&scratch);
     out->measured = inspection_open(file->rig, file->limits, &out->texts, SUBJECT_FILE);

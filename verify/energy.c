@@ -132,6 +132,12 @@ static void extend(extent *seen, double kinetic, double passive_work)
 }
 
 /* Changes are formed as (a - b) . (a + b) / 2, which keeps their digits. */
+static double kinetic_change(mb_vec3 inertia, mb_vec3 before, mb_vec3 after)
+{
+    return mb_inner(mb_times(inertia, mb_sub(after, before)), mb_add(after, before)) / 2;
+}
+
+/* Across an impact the change that the model forecasts, the work of drivers less the loss, counts as explained. */
 static void book_bodies(energy_state *e, const model_rig *rig, const interval *span)
 {
     entry *entries = ((page *)e->book.record)->of;
@@ -143,12 +149,15 @@ static void book_bodies(energy_state *e, const model_rig *rig, const interval *s
             const mb_vec3 inertia = half ? body->inertia : (mb_vec3){body->mass, body->mass, body->mass};
             const mb_vec3 before = mb_vec3_load(from->v + RIG_NV * b + 3 * half);
             const mb_vec3 after = mb_vec3_load(to->v + RIG_NV * b + 3 * half);
-            const double change = mb_inner(mb_times(inertia, mb_sub(after, before)), mb_add(after, before)) / 2;
+            const mb_vec3 forecast = span->impact ? mb_vec3_load(span->impact->v + RIG_NV * b + 3 * half) : before;
+            const double change = kinetic_change(inertia, forecast, after),
+                         jump = kinetic_change(inertia, before, forecast);
             entries[first + half].kinetic = mb_inner(mb_times(inertia, after), after) / 2;
             entries[first + half].residual += change;
             entries[island].kinetic += entries[first + half].kinetic;
             entries[island].residual += change;
-            e->result.kinetic_change += change;
+            e->result.kinetic_change += jump + change;
+            e->result.impact_work += jump;
         }
         const mb_vec3 moved = mb_sub(sample_position(to, b), sample_position(from, b));
         const split_work gravity = {.of[WORK_PASSIVE] = body->mass * mb_inner(rig->model->gravity, moved)};

@@ -156,6 +156,7 @@ static void tabulate_work(inspection *in, const energy_result *result)
         sum = (split_work){0};
         works = false;
     }
+    if (rig->impacts.count > 0) add_total(in->list, table, "impacts", result->impact_work);
     add_total(in->list, table, "change of the kinetic energy", result->kinetic_change);
     add_total(in->list, table, "not explained by any work", result->residual);
 }

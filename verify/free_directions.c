@@ -101,6 +101,7 @@ static void find_impulses(const model_rig *rig, const interval *span, mb_wrench 
 {
     for (size_t b = 0; b < rig->body_count; b++) {
         impulse[b] = wrench_add_scaled(span->to->momenta[b], -1, span->from->momenta[b]);
+        impulse[b] = wrench_add_scaled(impulse[b], -1, interval_impact_on(rig, span, b));
         impulse[b].force =
             mb_add_scaled(impulse[b].force, -span->length * rig->model->bodies.items[b].mass, rig->model->gravity);
     }

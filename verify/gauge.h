@@ -4,7 +4,7 @@
 #ifndef VERIFY_GAUGE_H
 #define VERIFY_GAUGE_H
 #include "findings/limits.h"
-#include "results/scales.h"
+#include "results/path.h"
 #include "verify/rig.h"
 
 /* The largest value so far, and where it was. A NaN is larger than all, and stays. */
@@ -24,7 +24,8 @@ static inline bool peak_note(peak *p, double value, double time, size_t index)
 /* Flags of admitted frames, beside those of results/frame.h. */
 enum {
     FRAME_POSE_ONLY = 1 << 8, /* it takes no part in a balance: it lies before a gap, or its velocities are poor */
-    FRAME_AFTER_GAP = 1 << 9  /* rates cannot count the turns up to it */
+    FRAME_AFTER_GAP = 1 << 9, /* rates cannot count the turns up to it */
+    FRAME_AFTER_HIDDEN_IMPACT = 1 << 10 /* one lies between it and the frame before, so the balances start anew */
 };
 
 /* Frames in the model's own layout: finite, in the order of time, with velocities. */
@@ -99,6 +100,7 @@ typedef struct {
     double *throughput;
     double judged_time;   /* the length of all intervals */
     double singular_time; /* of those among them that a balance had to pass over */
+    size_t event_count;   /* of the intervals without length */
     double dropped_time;  /* between frames whose velocities are too poor */
 
     finding_list *list;              /* holds all texts */
@@ -122,8 +124,18 @@ typedef struct {
     bool singular;          /* more of them than in a general position */
     mb_wrench *momenta;     /* per body, about its centre */
     island_state *islands;
-    mb_wrench *net; /* per action: what an effort of 1 does to its island */
+    mb_wrench *net;        /* per action: what an effort of 1 does to its island, even that of an open contact */
+    double *gaps;          /* of the rigid contacts, and then their rates */
+    double *accelerations; /* the model's, where its multipliers are needed */
 } station;
+
+/* What the model says of the instant between two frames of one time. */
+typedef struct {
+    double *v; /* after it */
+    mb_contact *contacts;
+    double *kinetic; /* workspace, as is the next */
+    mb_motion trial;
+} impact_forecast;
 
 enum { STENCIL = 4 };
 
@@ -132,7 +144,9 @@ typedef struct {
     const station *from, *to;
     double length;
     bool singular;
-    const mb_vec3 *turn; /* per body the rotation vector, in its own axes and with its whole turns */
+    const frame_path *path;
+    const impact_forecast *impact; /* across an event in a model with rigid contacts; else NULL */
+    const mb_vec3 *turn;           /* per body the rotation vector, in its own axes and with its whole turns */
     /* The nearest frames, and their weights in the integral over the interval of the cubic through them. */
     const station *stencil[STENCIL];
     size_t stencil_count;
@@ -142,6 +156,11 @@ typedef struct {
     double *impulse[STENCIL];
     double *work_error; /* per account: what the quadrature of the net power may be off by */
 } interval;
+
+/* Puts a sample and the system at a time on the path. */
+void interval_state_at(model_rig *rig, const interval *span, double t, sample *s);
+/* What the forecast impact adds to a body's momentum; 0 if there is none. */
+mb_wrench interval_impact_on(const model_rig *rig, const interval *span, size_t body);
 
 /* Energy is kept for each island, and then for the translation and the rotation of each body. */
 static inline size_t account_count(const model_rig *rig)
@@ -168,7 +187,8 @@ typedef struct {
     void (*release)(void *self); /* always called */
 } gauge;
 
-extern const gauge energy_gauge, free_directions_gauge, totals_gauge, conserved_gauge, constraints_gauge, period_gauge;
+extern const gauge energy_gauge, free_directions_gauge, totals_gauge, conserved_gauge, constraints_gauge,
+    restitution_gauge, period_gauge;
 
 void inspection_add(inspection *in, figure found);
 /* "9.6 %", with more digits where it is close to the limit. */

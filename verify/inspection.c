@@ -18,6 +18,7 @@ static const struct {
     {&totals_gauge, MOMENTUM},
     {&conserved_gauge, MOMENTUM},
     {&constraints_gauge, OF(CHECK_CONSTRAINTS)},
+    {&restitution_gauge, OF(CHECK_RESTITUTION)},
     {&period_gauge, OF(CHECK_PENDULUM_PERIOD)},
 };
 
@@ -99,7 +100,7 @@ static mb_status survey(inspection *in, diag *d)
 
 static mb_status walk_once(inspection *in, diag *d)
 {
-    in->figures.count = 0;
+    in->figures.count = in->event_count = 0;
     in->judged_time = in->singular_time = in->dropped_time = 0;
     for (int check = 0; check < CHECK_COUNT; check++) {
         finding *f = in->findings[check];

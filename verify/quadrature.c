@@ -14,7 +14,6 @@ enum { POINTS = 3, DEEPEST = 10 };
 struct quadrature {
     const audience *watching;
     model_rig *rig;
-    const frame_path *path;
     interval *span;
     size_t accounts;
     double *tolerance; /* per account, as are the following */
@@ -83,21 +82,30 @@ static void mix(double *out, const double *from, const double *to, size_t count,
         out[i] = from[i] + share * (to[i] - from[i]);
 }
 
-/* Inputs and multipliers are linear between frames. The memories need only come within half a turn of the angles. */
+/* Inputs and multipliers are linear between frames. The memories need only come within half a turn of the angles;
+ * other memories, and the closed contacts, are those of the first frame, as in a step. */
+void interval_state_at(model_rig *rig, const interval *span, double t, sample *s)
+{
+    const sample *from = &span->from->at, *to = &span->to->at;
+    const double share = (t - from->t) / span->length;
+    s->t = t;
+    frame_path_at(span->path, t, s->q, s->v);
+    mix(s->inputs, from->inputs, to->inputs, rig->input_count, share);
+    mix(s->lambda, from->lambda, to->lambda, rig->row_count, share);
+    mix(s->angles, from->angles, to->angles, rig->memory_count, share);
+    for (size_t i = 0, rate = rig->memory_count; i < rig->memory_count; i++, rate++) {
+        s->angles[i] += span->length * share * (1 - share) * (from->angles[rate] - to->angles[rate]) / 2;
+        if (rig->scene->memories.items[i].kind != MB_MEMORY_ANGLE) s->angles[i] = from->angles[i];
+    }
+    memcpy(s->open, from->open, rig->row_count * sizeof *s->open);
+    rig_set(rig, s);
+}
+
 static void evaluate_at(quadrature *rule, double t, sample *s, double *power)
 {
     model_rig *rig = rule->rig;
     interval *span = rule->span;
-    const sample *from = &span->from->at, *to = &span->to->at;
-    const double share = (t - from->t) / span->length;
-    s->t = t;
-    frame_path_at(rule->path, t, s->q, s->v);
-    mix(s->inputs, from->inputs, to->inputs, rig->input_count, share);
-    mix(s->lambda, from->lambda, to->lambda, rig->row_count, share);
-    mix(s->angles, from->angles, to->angles, rig->memory_count, share);
-    for (size_t i = 0, rate = rig->memory_count; i < rig->memory_count; i++, rate++)
-        s->angles[i] += span->length * share * (1 - share) * (from->angles[rate] - to->angles[rate]) / 2;
-    rig_set(rig, s);
+    interval_state_at(rig, span, t, s);
     if (evidence_needs_multipliers(&rule->watching->in->seen) && !span->singular)
         span->singular = !rig_solve_multipliers(rig, span->from->rows_off, s);
     rig_evaluate(rig, s);
@@ -178,9 +186,8 @@ static void integrate_pieces(quadrature *rule)
     }
 }
 
-void quadrature_run(quadrature *rule, const frame_path *path, interval *span)
+void quadrature_run(quadrature *rule, interval *span)
 {
-    rule->path = path;
     rule->span = span;
     memset(span->work_error, 0, rule->accounts * sizeof *span->work_error);
     for (size_t k = 0; k < STENCIL; k++) {

@@ -89,10 +89,11 @@ static bool compile_angles(model_rig *rig, arena *scratch)
     expr *angles = ARENA_NEW(scratch, expr, 2 * count);
     if (!angles || count == 0) return angles != NULL;
     for (size_t i = 0; i < count; i++) {
-        if (rig->scene->memories.items[i].kind != MB_MEMORY_ANGLE)
+        if (rig->scene->memories.items[i].kind == MB_MEMORY_TRIAL)
             rig->obstacle = "The model carries a state of its own from step to step, which the checks cannot follow.";
         angles[i] = rig->scene->memories.items[i].next;
-        angles[count + i] = mb_rate(rig->layout->scene, angles[i]);
+        const bool turns = rig->scene->memories.items[i].kind == MB_MEMORY_ANGLE;
+        angles[count + i] = turns ? mb_rate(rig->layout->scene, angles[i]) : mb_number(rig->layout->scene, 0);
     }
     rig->angles = mb_system_probe(rig->system, angles, 2 * count);
     return rig->angles != NULL;
@@ -118,6 +119,8 @@ static bool describe(model_rig *rig)
     rig->start_rows_off = arena_copy(&rig->arena, mb_saddle_rows_off(rig->saddle), rig->row_count, sizeof(bool));
     for (size_t i = 0; i < rig->row_count; i++)
         rig->start_redundant += mb_saddle_rows_off(rig->saddle)[i];
+    rig->gaps = ARENA_NEW(&rig->arena, double, 3 * rig->scene->contacts.count);
+    if (rig->scene->contacts.count > 0 && !mb_impacts_create(rig->saddle, &rig->arena, &rig->impacts)) return false;
     arena scratch = {0};
     const bool complete = rig->breaks && list_actions(rig) && compile_laws(rig, &scratch) &&
                           compile_angles(rig, &scratch) && !scratch.failed && !rig->arena.failed;

@@ -4,8 +4,7 @@
 #define VERIFY_RIG_H
 #include "model/breaks.h"
 #include "model/expr/tape.h"
-#include "results/scales.h"
-#include "solver/assembly.h"
+#include "solver/events/impact.h"
 
 enum { RIG_NQ = 7, RIG_NV = 6 }; /* per body */
 
@@ -29,6 +28,8 @@ typedef struct {
     bool *start_rows_off; /* redundant there */
     size_t start_redundant;
     mb_motion solved;
+    mb_impacts impacts;   /* {0} without rigid contacts */
+    double *gaps;         /* room for their gaps and two derivatives */
     const char *obstacle; /* why the checks cannot judge this model; NULL if they can */
 
     size_t body_count, island_count;
@@ -56,6 +57,7 @@ typedef struct {
     double *inputs; /* these three are the state too */
     double *angles; /* the memories, which count turns; in a frame their rates follow */
     double *lambda;
+    bool *open; /* per row: that of a rigid contact which is not closed */
     /* From rig_evaluate: */
     mb_mat3 *axes;
     mb_vec3 *spin;     /* global */
@@ -80,6 +82,9 @@ bool rig_solve_multipliers(model_rig *rig, const bool *rows_off, sample *s);
 void rig_evaluate(model_rig *rig, sample *s);
 /* Runs the laws with the state of one evaluated sample and the time and inputs of another. */
 void rig_run_laws(model_rig *rig, const sample *state, const sample *clock);
+
+/* (v - w)^T M (v - w) of one body; w may be NULL for 0. */
+double rig_mass_square(const model_rig *rig, size_t body, const double *v, const double *w);
 
 static inline double rig_law(const model_rig *rig, size_t index)
 {

@@ -11,6 +11,7 @@ bool sample_allocate(const model_rig *rig, arena *a, sample *out)
                     .inputs = ARENA_NEW(a, double, rig->input_count),
                     .angles = ARENA_NEW(a, double, 2 * rig->memory_count),
                     .lambda = ARENA_NEW(a, double, rig->row_count),
+                    .open = ARENA_NEW(a, bool, rig->row_count),
                     .axes = ARENA_NEW(a, mb_mat3, rig->body_count),
                     .spin = ARENA_NEW(a, mb_vec3, rig->body_count),
                     .unit = ARENA_NEW(a, mb_wrench, rig->term_count),
@@ -25,6 +26,8 @@ bool sample_allocate(const model_rig *rig, arena *a, sample *out)
         out->inputs[i] = rig->model->inputs.items[i].value;
     for (size_t i = 0; i < rig->memory_count; i++)
         out->angles[i] = rig->scene->memories.items[i].initial;
+    for (size_t i = 0; i < rig->row_count; i++)
+        out->open[i] = rig->scene->rows.items[i].unilateral;
     return true;
 }
 
@@ -34,7 +37,19 @@ void rig_set(model_rig *rig, const sample *s)
         rig->layout->inputs[i] = s->inputs[i];
     for (size_t i = 0; i < rig->memory_count; i++)
         rig->layout->memory[i] = s->angles[i];
+    if (rig->impacts.count > 0) memcpy(rig->layout->open, s->open, rig->row_count * sizeof *s->open);
     mb_system_set(rig->system, s->t, s->q, s->v);
+}
+
+double rig_mass_square(const model_rig *rig, size_t body, const double *v, const double *w)
+{
+    const mb_body *own = &rig->model->bodies.items[body];
+    mb_vec3 halves[2];
+    for (size_t half = 0; half < 2; half++) {
+        const size_t at = RIG_NV * body + 3 * half;
+        halves[half] = mb_sub(mb_vec3_load(v + at), w ? mb_vec3_load(w + at) : MB_ZERO);
+    }
+    return own->mass * mb_inner(halves[0], halves[0]) + mb_inner(halves[1], mb_times(own->inertia, halves[1]));
 }
 
 void rig_count_turns(model_rig *rig, const sample *before, sample *s)
@@ -46,6 +61,9 @@ void rig_count_turns(model_rig *rig, const sample *before, sample *s)
     mb_probe_read(rig->system, rig->angles, NULL, NULL, s->angles);
     bool changed = false;
     for (size_t i = 0; before && i < count; i++) {
+        const mb_memory_kind kind = rig->scene->memories.items[i].kind;
+        changed = changed || kind == MB_MEMORY_STEP;
+        if (kind != MB_MEMORY_ANGLE) continue;
         const double mean_rate = (before->angles[count + i] + s->angles[count + i]) / 2;
         const double angle = frame_angle_nearest(s->angles[i], before->angles[i] + (s->t - before->t) * mean_rate);
         if (angle == s->angles[i] || !isfinite(angle)) continue;

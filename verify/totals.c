@@ -74,6 +74,12 @@ static void close_interval(void *self, inspection *in, const interval *span)
         book(&record->of[i],
              (mb_wrench){.force = mb_scale(span->length * in->scales[i].size.mass, rig->model->gravity)});
     }
+    for (size_t b = 0; span->impact && b < rig->body_count; b++) {
+        entry *island = &record->of[rig->island_of[b]];
+        const mb_vec3 arm = mb_sub(sample_position(&span->from->at, b), span->from->islands[rig->island_of[b]].centre);
+        const mb_wrench impact = wrench_add_moved((mb_wrench){0}, interval_impact_on(rig, span, b), arm);
+        island->defect = wrench_add_scaled(island->defect, -1, impact);
+    }
     /* An element's impulse is taken as a whole, so that it does not depend on the axes of its rows. */
     const size_t count = s->has_reactions ? rig->action_count : rig->load_count;
     mb_wrench impulse = {0};

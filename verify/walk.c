@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "verify/contacts.h"
+
 enum { BEHIND = 2, AHEAD = 3, RING = BEHIND + 1 + AHEAD };
 
 typedef struct {
@@ -15,6 +17,7 @@ typedef struct {
     mb_vec3 *turns;
     interval span;
     quadrature *rule;
+    impact_forecast forecast;
 } walker;
 
 static bool allocate(walker *w)
@@ -31,13 +34,16 @@ static bool allocate(walker *w)
         s->momenta = ARENA_NEW(a, mb_wrench, rig->body_count);
         s->islands = ARENA_NEW(a, island_state, rig->island_count);
         s->net = ARENA_NEW(a, mb_wrench, rig->action_count);
+        s->gaps = ARENA_NEW(a, double, 2 * rig->impacts.count);
+        s->accelerations = ARENA_NEW(a, double, rig->layout->nv);
     }
     for (size_t k = 0; k < STENCIL; k++)
         w->span.impulse[k] = ARENA_NEW(a, double, rig->load_count);
     w->span.work_error = ARENA_NEW(a, double, account_count(rig));
     w->span.turn = w->turns = ARENA_NEW(a, mb_vec3, rig->body_count);
     w->rule = quadrature_create(w->watching);
-    return frame_path_allocate(a, layout, &w->path) && !a->failed;
+    w->span.path = &w->path;
+    return frame_path_allocate(a, layout, &w->path) && contacts_allocate(w->in, &w->forecast);
 }
 
 void walk_load(const model_rig *rig, const frame *from, sample *to)
@@ -87,6 +93,44 @@ static void sum_islands(const inspection *in, station *here)
     }
 }
 
+static void settle_rows(const inspection *in, station *here)
+{
+    model_rig *rig = in->rig;
+    do {
+        here->singular = rig->start_redundant > 0 && walk_find_redundant(rig, here->rows_off) > in->redundant_rows;
+        if (!evidence_needs_multipliers(&in->seen)) return;
+        if (!rig_solve_multipliers(rig, here->rows_off, &here->at)) here->singular = true;
+    } while (contacts_release(in, here));
+    memcpy(here->accelerations, rig->solved.a, rig->layout->nv * sizeof *here->accelerations);
+}
+
+/* The islands are summed with all contacts closed, since any of them may be hit. */
+static void evaluate_with_contacts(const inspection *in, const station *before, station *here)
+{
+    model_rig *rig = in->rig;
+    memset(here->at.open, 0, rig->row_count * sizeof *here->at.open);
+    rig_set(rig, &here->at);
+    rig_evaluate(rig, &here->at);
+    sum_islands(in, here);
+    contacts_find_closed(in, before, here);
+    settle_rows(in, here);
+    const bool follows = before && before->at.t < here->at.t && !((before->flags | here->flags) & FRAME_POSE_ONLY);
+    if (in->seen.from_file && follows && contacts_hide_impact(in, before, here))
+        here->flags |= FRAME_AFTER_HIDDEN_IMPACT;
+    rig_set(rig, &here->at);
+    rig_evaluate(rig, &here->at);
+}
+
+mb_wrench interval_impact_on(const model_rig *rig, const interval *span, size_t body)
+{
+    if (!span->impact) return (mb_wrench){0};
+    const mb_body *own = &rig->model->bodies.items[body];
+    const sample *from = &span->from->at, after = {.v = span->impact->v};
+    const mb_vec3 spin = mb_sub(sample_body_spin(&after, body), sample_body_spin(from, body));
+    return (mb_wrench){mb_scale(own->mass, mb_sub(sample_velocity(&after, body), sample_velocity(from, body))),
+                       mb_apply(from->axes[body], mb_times(own->inertia, spin))};
+}
+
 static mb_status load_station(walker *w, diag *d)
 {
     inspection *in = w->in;
@@ -98,17 +142,19 @@ static mb_status load_station(walker *w, diag *d)
     walk_load(rig, next, &here->at);
     here->flags = next->flags;
 
-    const sample *before = w->loaded > 0 ? &w->stations[(w->loaded - 1) % RING].at : NULL;
+    const station *before = w->loaded > 0 ? &w->stations[(w->loaded - 1) % RING] : NULL;
     if (next->flags & FRAME_AFTER_GAP && in->seen.angles_after_gap) {
         memcpy(here->at.angles, in->seen.angles_after_gap, rig->memory_count * sizeof(double));
         before = NULL;
     }
-    rig_count_turns(rig, before, &here->at);
-    here->singular = rig->start_redundant > 0 && walk_find_redundant(rig, here->rows_off) > in->redundant_rows;
-    if (evidence_needs_multipliers(&in->seen) && !rig_solve_multipliers(rig, here->rows_off, &here->at))
-        here->singular = true;
-    rig_evaluate(rig, &here->at);
-    sum_islands(in, here);
+    rig_count_turns(rig, before ? &before->at : NULL, &here->at);
+    if (rig->impacts.count > 0) {
+        evaluate_with_contacts(in, before, here);
+    } else {
+        settle_rows(in, here);
+        rig_evaluate(rig, &here->at);
+        sum_islands(in, here);
+    }
     w->loaded++;
     for (const mounted_gauge *g = w->watching->gauges; g < w->watching->gauges + w->watching->gauge_count; g++)
         if (g->type->frame) g->type->frame(g->self, in, here);
@@ -120,7 +166,8 @@ static mb_status load_station(walker *w, diag *d)
 static bool can_join(const walker *w, size_t inner, size_t outer)
 {
     const station *candidate = &w->stations[outer % RING];
-    return !(candidate->flags & FRAME_POSE_ONLY) &&
+    const station *later = &w->stations[(inner > outer ? inner : outer) % RING];
+    return !(candidate->flags & FRAME_POSE_ONLY) && !(later->flags & FRAME_AFTER_HIDDEN_IMPACT) &&
            fabs(candidate->at.t - w->stations[inner % RING].at.t) > 0.02 * w->span.length;
 }
 
@@ -147,6 +194,8 @@ static void pass_interval(walker *w, size_t index)
         if (!(span->to->flags & FRAME_AFTER_GAP)) in->dropped_time += span->length;
         return;
     }
+    span->impact = in->rig->impacts.count > 0 ? contacts_forecast(in, span, &w->forecast) : NULL;
+    if (span->to->flags & FRAME_AFTER_HIDDEN_IMPACT) return;
     span->singular = span->from->singular || span->to->singular;
     choose_stencil(w, index);
     if (span->length > 0) frame_path_join(&w->path, &w->frames[index % RING], &w->frames[(index + 1) % RING]);
@@ -154,8 +203,9 @@ static void pass_interval(walker *w, size_t index)
         w->turns[b] = span->length > 0 ? w->path.arcs[b].turn
                                        : frame_turn_nearest(sample_orientation(&span->from->at, b),
                                                             sample_orientation(&span->to->at, b), MB_ZERO);
-    quadrature_run(w->rule, &w->path, span);
+    quadrature_run(w->rule, span);
     in->judged_time += span->length;
+    in->event_count += span->length == 0;
     if (span->singular) in->singular_time += span->length;
     for (const mounted_gauge *g = w->watching->gauges; g < w->watching->gauges + w->watching->gauge_count; g++)
         if (g->type->interval) g->type->interval(g->self, in, span);

@@ -1,7 +1,6 @@
 /* verify/walk.h: the one pass along the frames that all gauges share. */
 #ifndef VERIFY_WALK_H
 #define VERIFY_WALK_H
-#include "results/path.h"
 #include "verify/gauge.h"
 
 typedef struct {
@@ -25,5 +24,5 @@ size_t walk_find_redundant(model_rig *rig, bool *rows_off);
 typedef struct quadrature quadrature;
 quadrature *quadrature_create(const audience *watching); /* in the inspection's arena; NULL without memory */
 /* Shows the points to the gauges, and fills in the interval's weights, impulses and errors. */
-void quadrature_run(quadrature *rule, const frame_path *path, interval *span);
+void quadrature_run(quadrature *rule, interval *span);
 #endif

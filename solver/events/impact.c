@@ -90,6 +90,11 @@ void mb_impacts_read(const mb_impacts *impacts, double *sample)
     mb_probe_read(impacts->work->system, impacts->work->gaps, NULL, NULL, sample);
 }
 
+void mb_impacts_read_accelerations(const mb_impacts *impacts, const double *a, double *second)
+{
+    mb_probe_read(impacts->work->system, impacts->work->accelerations, a, NULL, second);
+}
+
 void mb_impacts_note_energy(mb_impacts *impacts, const double *v)
 {
     const workspace *w = impacts->work;

@@ -39,6 +39,7 @@ typedef struct {
 bool mb_impacts_create(mb_saddle *saddle, arena *a, mb_impacts *out);
 /* The gaps, open or not, and then their rates, at the system's state. */
 void mb_impacts_read(const mb_impacts *impacts, double *sample);
+void mb_impacts_read_accelerations(const mb_impacts *impacts, const double *a, double *second);
 /* Raises `kinetic`; the system is at a state with these velocities. */
 void mb_impacts_note_energy(mb_impacts *impacts, const double *v);
 /* Turns a state that satisfies its constraints into the one after the instant: v, a and lambda change, and with them
