@@ -76,6 +76,7 @@ typedef struct {
     ARENA_LIST(const char *) details; /* further paragraphs, for the note */
     ARENA_LIST(finding_plot *) plots;
     ARENA_LIST(finding_table *) tables;
+    const char *expected, *obtained; /* of a case of the self-test */
     finding_news news;
     ARENA_LIST(finding_earlier) trend; /* the values of earlier runs, oldest first */
     const char *creeping;              /* a sentence, if the value is on its way to the limit */

@@ -39,6 +39,7 @@ typedef struct {
     finding_list findings; /* its arena is the record's */
     const char *name;      /* never NULL */
     const char *source;
+    const char *description; /* of a case of the self-test */
     const char *note, *yaml; /* relative to the output folder: "rigs/crank/note.html" */
     bool migration;
     const char *version, *date;

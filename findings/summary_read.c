@@ -105,6 +105,8 @@ static void read_finding(reader *r, const json_object *entry, finding_list *list
     f->message = required_text(r, entry, "message");
     f->remedy = text(r, entry, "remedy");
     f->cause = text(r, entry, "cause");
+    f->expected = text(r, entry, "expected");
+    f->obtained = text(r, entry, "obtained");
     json_object *detail;
     for (size_t i = 0; (detail = item(r, entry, "details", i, json_type_string)); i++)
         finding_detail(list, f, "%s", json_object_get_string(detail));
@@ -169,6 +171,7 @@ static mb_status read_model(const json_object *entry, const char *path, model_re
     reader r = {&record->findings.arena, NULL};
     record->name = required_text(&r, entry, "name");
     record->source = text(&r, entry, "source");
+    record->description = text(&r, entry, "description");
     record->note = text(&r, entry, "note");
     record->yaml = text(&r, entry, "yaml");
     record->migration = member(&r, entry, "answers", json_type_object) != NULL;

@@ -90,6 +90,8 @@ static void put_finding(arena *a, json_object *checks, const finding *f)
     put_text(a, entry, "message", f->message ? f->message : "");
     put_text(a, entry, "remedy", f->remedy);
     put_text(a, entry, "cause", f->cause);
+    put_text(a, entry, "expected", f->expected);
+    put_text(a, entry, "obtained", f->obtained);
     json_object *details = put_list(a, entry, "details", f->details.count);
     for (size_t i = 0; i < f->details.count; i++)
         put_text(a, details, NULL, f->details.items[i]);
@@ -146,6 +148,7 @@ static void fill_model(arena *a, json_object *entry, const model_record *record)
 {
     put_text(a, entry, "name", record->name);
     put_text(a, entry, "source", record->source);
+    put_text(a, entry, "description", record->description);
     put_text(a, entry, "verdict", verdict_name(model_record_verdict(record)));
     put_text(a, entry, "note", record->note);
     put_text(a, entry, "yaml", record->yaml);

@@ -63,6 +63,7 @@ static test_case case_of(arena *a, const finding *f)
 {
     test_case made = {wording_format(a, "%s (%s)", check_name(f->check), subject_name(f->subject)), f->message,
                       f->message, f->verdict};
+    if (f->expected && f->part) made.name = f->part;
     if (!isnan(f->value))
         made.text = wording_format(a, "%s Value %s, limit %s.", made.text, wording_value(f).text,
                                    wording_figure(f->limit).text);
@@ -156,7 +157,11 @@ static void write_suites(junit *j, const batch_record *batch)
     j->failed |=
         xmlTextWriterSetIndent(j->writer, 1) < 0 || xmlTextWriterStartDocument(j->writer, NULL, "UTF-8", NULL) < 0;
     start(j, "testsuites");
-    attribute(j, "name", batch->migration ? "plumbline migrate" : "plumbline verify");
+    const bool self_test = batch->models.count > 0 && batch->models.items[0]->description;
+    attribute(j, "name",
+              self_test          ? "plumbline selftest"
+              : batch->migration ? "plumbline migrate"
+                                 : "plumbline verify");
     count_cases(j, suites, count);
     for (size_t i = 0; i < count; i++)
         write_suite(j, &suites[i]);
