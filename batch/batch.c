@@ -1,7 +1,6 @@
 #include "batch/batch.h"
 
 #include <string.h>
-#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/path.h"
@@ -158,12 +157,6 @@ static void take_outcome(void *context, size_t task, const worker_outcome *outco
     if (record) batch_record_add(w->batch, record);
 }
 
-static size_t processor_count(void)
-{
-    const long count = sysconf(_SC_NPROCESSORS_ONLN);
-    return count > 0 ? (size_t)count : 1;
-}
-
 static mb_status work_on_many(batch_work *w, FILE *progress_to, diag *d)
 {
     const batch_request *request = w->request;
@@ -174,7 +167,7 @@ static mb_status work_on_many(batch_work *w, FILE *progress_to, diag *d)
     for (size_t i = 0; request->output && i < w->models.count; i++)
         output_remove_note(request->output, w->models.items[i].name);
     const worker_tasks tasks = {.count = w->models.count,
-                                .at_once = request->at_once ? request->at_once : processor_count(),
+                                .at_once = request->at_once,
                                 .timeout = request->timeout,
                                 .work = work_in_worker,
                                 .done = take_outcome,

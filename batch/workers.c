@@ -118,10 +118,17 @@ static void give_up(pool *p)
         p->tasks->done(p->tasks->context, p->next, &(worker_outcome){.ending = WORKER_INTERRUPTED});
 }
 
+static size_t processor_count(void)
+{
+    const long count = sysconf(_SC_NPROCESSORS_ONLN);
+    return count > 0 ? (size_t)count : 1;
+}
+
 mb_status workers_run(const worker_tasks *tasks, diag *d)
 {
     arena a = {0};
-    pool p = {.tasks = tasks, .places = tasks->at_once < tasks->count ? tasks->at_once : tasks->count};
+    const size_t at_once = tasks->at_once ? tasks->at_once : processor_count();
+    pool p = {.tasks = tasks, .places = at_once < tasks->count ? at_once : tasks->count};
     p.workers = ARENA_NEW(&a, worker, p.places);
     p.pipes = ARENA_NEW(&a, struct pollfd, p.places);
     if (a.failed) {

@@ -22,7 +22,8 @@ typedef struct {
 } worker_outcome;
 
 typedef struct {
-    size_t count, at_once;
+    size_t count;
+    size_t at_once;                            /* 0: one for each processor */
     double timeout;                            /* of one task, in seconds; 0: none */
     char *(*work)(void *context, size_t task); /* in the worker. The answer is from malloc; NULL if there is none */
     /* Here, once for every task, even for those that an interrupt kept from starting. */

@@ -31,15 +31,15 @@ measures:
   turn2: {type: angle, body1: crank2}
   turn3: {type: angle, body1: crank3}
 outputs: {angle1: -turn1, angle2: -turn2, angle3: -turn3} # clockwise from upright
-solver: {type: HHT, alpha: -0.05, end_time: 10, step: 0.002, output_step: 0.01}
+solver: {type: HHT, alpha: -0.05, end_time: 10, step: 0.00125, output_step: 0.01}
 checks:
   values:
-    - {channel: angle1.value, time: 0.5, value: 0.7688186276, tolerance: 0.001}
-    - {channel: angle1.value, time: 1, value: 3.3378708031, tolerance: 0.001}
-    - {channel: angle1.value, time: 2, value: 6.3410333613, tolerance: 0.001}
-    - {channel: angle1.value, time: 5, value: 16.6543534867, tolerance: 0.001}
-    - {channel: angle1.value, time: 8, value: 25.3865121816, tolerance: 0.001}
+    - {channel: angle1.value, time: 0.5, value: 0.7688186276, tolerance: 5.0e-4}
+    - {channel: angle1.value, time: 1, value: 3.3378708031, tolerance: 5.0e-4}
+    - {channel: angle1.value, time: 2, value: 6.3410333613, tolerance: 5.0e-4}
+    - {channel: angle1.value, time: 5, value: 16.6543534867, tolerance: 5.0e-4}
+    - {channel: angle1.value, time: 8, value: 25.3865121816, tolerance: 5.0e-4}
     # Energy is conserved on the branches where a window folds, too: only the three angles tell.
-    - {channel: angle1.value, time: 10, value: 31.7505971870, tolerance: 0.001}
-    - {channel: angle2.value, time: 10, value: 31.7505971870, tolerance: 0.001}
-    - {channel: angle3.value, time: 10, value: 31.7505971870, tolerance: 0.001}
+    - {channel: angle1.value, time: 10, value: 31.7505971870, tolerance: 5.0e-4}
+    - {channel: angle2.value, time: 10, value: 31.7505971870, tolerance: 5.0e-4}
+    - {channel: angle3.value, time: 10, value: 31.7505971870, tolerance: 5.0e-4}

@@ -13,7 +13,9 @@ measures:
   turn: {type: angle, body1: bar}
 outputs:
   angle: start + turn # anticlockwise from hanging
-solver: {type: HHT, alpha: -0.05, end_time: 10, step: 0.001, output_step: 0.01}
+# Near the top, numerical damping (of third order in the step) shifts the phase as much as the second-order error does.
+# With little of it, the order shows at an affordable step.
+solver: {type: HHT, alpha: -0.01, end_time: 10, step: 0.0005, output_step: 0.01}
 checks:
   values:
     - {channel: angle.value, time: 0.5, value: 2.6548404228, tolerance: 1.0e-4}
