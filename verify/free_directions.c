@@ -236,8 +236,8 @@ static void close_interval(void *self, inspection *in, const interval *span)
     now->end = span->to->at.t;
     now->middle = now->end - span->length / 2;
     now->saddle = f->saddles[f->count % 2];
-    now->usable = !span->singular && factorise(f, rig, span, now);
-    if (!now->usable && !span->singular) in->singular_time += span->length;
+    now->usable = !span->singular && !span->sticks && factorise(f, rig, span, now);
+    if (!now->usable && !span->singular && !span->sticks) in->singular_time += span->length;
     if (now->usable) {
         if (f->count % PROBE_EVERY == 0 || !f->stages[1].usable) probe_freedoms(f, in, now);
         find_impulses(rig, span, now->impulse);
@@ -270,6 +270,17 @@ static void drop_plot(finding *of, const finding_plot *plot)
     of->plots.count = kept;
 }
 
+static const char *stuck_obstacle(inspection *in)
+{
+    if (in->stuck_time > 0.05 * in->judged_time)
+        return finding_text(
+            in->list,
+            "For %.3g of %.3g s the law of \"%s\" rests on a jump, as dry friction does while it sticks. "
+            "It gives no force there, so the balance cannot be followed.",
+            in->stuck_time, in->judged_time, rig_action_name(in->rig, in->stuck_load));
+    return NULL;
+}
+
 /* The whole of w goes to the half that has more of it at its largest; the other gets its own share. */
 static void report(const free_state *f, inspection *in, int half)
 {
@@ -281,7 +292,7 @@ static void report(const free_state *f, inspection *in, int half)
         const peak *found = leads ? &island->whole : &island->own[half];
         peak_note(&worst, sqrt(found->value / (2 * in->scales[i].energy)), found->time, found->index);
     }
-    const char *obstacle = inspection_singular_obstacle(in);
+    const char *stuck = stuck_obstacle(in), *obstacle = stuck ? stuck : inspection_singular_obstacle(in);
     if (!worst.seen && !obstacle) {
         drop_plot(in->findings[momentum_check(half)], f->plots[half]);
         return;
@@ -303,6 +314,7 @@ static void report(const free_state *f, inspection *in, int half)
                                            "off by %s of the typical speed, in a direction that no joint holds.",
                                            half == LINEAR ? "velocity" : "angular velocity", body, worst.time, share),
                  .cause = "move otherwise than their forces demand",
+                 .remedy = stuck ? "write the law smoothly, as with tanh(v / 0.001) for sign(v)" : NULL,
                  .obstacle = obstacle});
 }
 

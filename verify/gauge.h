@@ -100,8 +100,10 @@ typedef struct {
     double *throughput;
     double judged_time;   /* the length of all intervals */
     double singular_time; /* of those among them that a balance had to pass over */
-    size_t event_count;   /* of the intervals without length */
-    double dropped_time;  /* between frames whose velocities are too poor */
+    double stuck_time;    /* likewise, for momentum, because a law stuck */
+    size_t stuck_load;
+    size_t event_count;  /* of the intervals without length */
+    double dropped_time; /* between frames whose velocities are too poor */
 
     finding_list *list;              /* holds all texts */
     finding *findings[CHECK_COUNT];  /* for plots, tables and details */
@@ -122,6 +124,7 @@ typedef struct {
     const double *reported; /* the frame's own multipliers; NULL if it has none */
     bool *rows_off;         /* redundant here */
     bool singular;          /* more of them than in a general position */
+    bool sticks;            /* a law rests on a jump */
     mb_wrench *momenta;     /* per body, about its centre */
     island_state *islands;
     mb_wrench *net;        /* per action: what an effort of 1 does to its island, even that of an open contact */
@@ -144,6 +147,7 @@ typedef struct {
     const station *from, *to;
     double length;
     bool singular;
+    bool sticks; /* at both ends, so that a load is known only to lie between two values */
     const frame_path *path;
     const impact_forecast *impact; /* across an event in a model with rigid contacts; else NULL */
     const mb_vec3 *turn;           /* per body the rotation vector, in its own axes and with its whole turns */

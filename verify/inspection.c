@@ -101,7 +101,7 @@ static mb_status survey(inspection *in, diag *d)
 static mb_status walk_once(inspection *in, diag *d)
 {
     in->figures.count = in->event_count = 0;
-    in->judged_time = in->singular_time = in->dropped_time = 0;
+    in->judged_time = in->singular_time = in->stuck_time = in->dropped_time = 0;
     for (int check = 0; check < CHECK_COUNT; check++) {
         finding *f = in->findings[check];
         if (f) f->plots.count = f->tables.count = f->details.count = 0;

@@ -119,6 +119,7 @@ static bool describe(model_rig *rig)
     rig->start_rows_off = arena_copy(&rig->arena, mb_saddle_rows_off(rig->saddle), rig->row_count, sizeof(bool));
     for (size_t i = 0; i < rig->row_count; i++)
         rig->start_redundant += mb_saddle_rows_off(rig->saddle)[i];
+    rig->efforts = ARENA_NEW(&rig->arena, double, rig->load_count);
     rig->gaps = ARENA_NEW(&rig->arena, double, 3 * rig->scene->contacts.count);
     if (rig->scene->contacts.count > 0 && !mb_impacts_create(rig->saddle, &rig->arena, &rig->impacts)) return false;
     arena scratch = {0};

@@ -43,6 +43,7 @@ typedef struct {
     mb_probe *law_variables;
     mb_probe *angles; /* each memory's next value, then the rates of those */
     size_t memory_count, input_count;
+    double *efforts; /* room for those of the loads */
     bool has_rate_laws, has_timed_loads;
 } model_rig;
 
@@ -80,6 +81,9 @@ void rig_count_turns(model_rig *rig, const sample *before, sample *s);
 bool rig_solve_multipliers(model_rig *rig, const bool *rows_off, sample *s);
 /* With the system at that state. */
 void rig_evaluate(model_rig *rig, sample *s);
+/* Whether the law of a load jumps by more than `force` where speeds that are below `speed` in an evaluated sample
+ * change their sign, as dry friction does while it sticks. Its value is then a matter of round-off. */
+bool rig_sticks(model_rig *rig, const sample *s, double speed, double force, size_t *load);
 /* Runs the laws with the state of one evaluated sample and the time and inputs of another. */
 void rig_run_laws(model_rig *rig, const sample *state, const sample *clock);
 

@@ -98,6 +98,27 @@ void rig_run_laws(model_rig *rig, const sample *state, const sample *clock)
     expr_tape_run(&rig->laws);
 }
 
+bool rig_sticks(model_rig *rig, const sample *s, double speed, double force, size_t *load)
+{
+    for (int side = 0; rig->has_rate_laws && side < 2; side++) {
+        bool any = false;
+        for (size_t i = 0; i < rig->laws.variable_count; i++) {
+            const mb_variable *variable = law_variable(rig, i);
+            const bool slow = variable->kind == MB_PRODUCT && variable->a.order + variable->b.order > 0 &&
+                              fabs(s->variables[i]) < speed;
+            rig->laws.values[i] = slow ? (side ? 1e-9 : -1e-9) * speed : s->variables[i];
+            any = any || (slow && s->variables[i] != 0);
+        }
+        if (!any) return false;
+        expr_tape_run(&rig->laws);
+        for (*load = 0; *load < rig->load_count; ++*load) {
+            if (side && fabs(rig_law(rig, *load) - rig->efforts[*load]) > force) return true;
+            rig->efforts[*load] = rig_law(rig, *load);
+        }
+    }
+    return false;
+}
+
 /* A law such as v / |v| or 1 / t has no value once a part is taken away; all of it then counts as that part. */
 static void read_part(const model_rig *rig, double *efforts)
 {

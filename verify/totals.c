@@ -68,6 +68,7 @@ static void close_interval(void *self, inspection *in, const interval *span)
     totals_state *s = self;
     const model_rig *rig = in->rig;
     page *record = s->book.record;
+    if (span->sticks) return;
     record->t = span->to->at.t;
     for (size_t i = 0; i < rig->island_count; i++) {
         record->of[i] = (entry){wrench_add_scaled(span->to->islands[i].momentum, -1, span->from->islands[i].momentum)};

@@ -131,6 +131,18 @@ mb_wrench interval_impact_on(const model_rig *rig, const interval *span, size_t 
                        mb_apply(from->axes[body], mb_times(own->inertia, spin))};
 }
 
+static void note_sticking(inspection *in, station *here)
+{
+    double speed = 0, force = 0;
+    for (size_t i = 0; i < in->rig->island_count; i++)
+        speed = fmax(speed, island_speed(&in->scales[i]));
+    for (size_t i = 0; i < in->rig->load_count; i++)
+        force = fmax(force, fabs(here->at.effort[i]));
+    size_t load = 0;
+    here->sticks = rig_sticks(in->rig, &here->at, 1e-7 * speed, 1e-6 * force, &load);
+    if (here->sticks) in->stuck_load = load;
+}
+
 static mb_status load_station(walker *w, diag *d)
 {
     inspection *in = w->in;
@@ -155,6 +167,7 @@ static mb_status load_station(walker *w, diag *d)
         rig_evaluate(rig, &here->at);
         sum_islands(in, here);
     }
+    note_sticking(in, here);
     w->loaded++;
     for (const mounted_gauge *g = w->watching->gauges; g < w->watching->gauges + w->watching->gauge_count; g++)
         if (g->type->frame) g->type->frame(g->self, in, here);
@@ -197,6 +210,8 @@ static void pass_interval(walker *w, size_t index)
     span->impact = in->rig->impacts.count > 0 ? contacts_forecast(in, span, &w->forecast) : NULL;
     if (span->to->flags & FRAME_AFTER_HIDDEN_IMPACT) return;
     span->singular = span->from->singular || span->to->singular;
+    span->sticks = span->from->sticks && span->to->sticks;
+    if (span->sticks) in->stuck_time += span->length;
     choose_stencil(w, index);
     if (span->length > 0) frame_path_join(&w->path, &w->frames[index % RING], &w->frames[(index + 1) % RING]);
     for (size_t b = 0; b < in->rig->body_count; b++)

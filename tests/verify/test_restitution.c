@@ -183,6 +183,24 @@ static void contacts_that_never_close_are_skipped(void **state)
     assert_restitution(&list, VERDICT_SKIPPED, "No rigid contact closed");
 }
 
+/* It sticks from t = 1/3 on. */
+static void dry_friction_is_followed_until_it_sticks(void **state)
+{
+    (void)state;
+    const char *const ends[][2] = {{"0.34", "PPP.P-"}, {"1", "PPU.P-"}};
+    for (size_t i = 0; i < COUNT_OF(ends); i++) {
+        mb_model *model =
+            model_from_format("model: test\nbodies:\n  a: {mass: 1, inertia: [1, 1, 1], velocity: [1, 0, 0]}\n"
+                              "measures:\n  v: {type: velocity, body1: a, component: x}\nforces:\n"
+                              "  f: {type: expression_force, body1: a, direction: [1, 0, 0], force: -3 * sign(v)}\n"
+                              "solver: {type: HHT, end_time: %s, step: 0.002}\n",
+                              ends[i][0]);
+        finding_list list = judge(model, (trial){0});
+        assert_verdicts(&list, ends[i][1]);
+        finding_list_free(&list);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -194,6 +212,7 @@ int main(void)
         cmocka_unit_test(bounces_that_gain_energy_fail),
         cmocka_unit_test(a_contact_that_never_lets_go_fails),
         cmocka_unit_test(contacts_that_never_close_are_skipped),
+        cmocka_unit_test(dry_friction_is_followed_until_it_sticks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
