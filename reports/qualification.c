@@ -18,7 +18,8 @@
 #define COMPILER __VERSION__
 #endif
 
-static const char *const demand_heading[] = {"what", "expected", "obtained", "figure", "limit"};
+static const char *const case_heading[] = {"case", "verdict", "what", "expected", "obtained", "figure", "limit"};
+static const char *const demand_heading[] = {"what", "expected", "obtained", "figure", "limit", "met", "finding"};
 
 static const char *outcome(arena *a, const batch_record *batch)
 {
@@ -60,28 +61,25 @@ static finding_table describe_program(finding_list *list, const batch_record *ba
 /* The first that is not met; else the first objection that was demanded; else the one nearest to its limit. */
 static const finding *telling_demand(const model_record *record)
 {
-    const finding *objection = NULL, *nearest = NULL;
+    static const finding nothing = {.part = "nothing", .expected = "", .obtained = "", .value = NAN, .limit = NAN};
+    const finding *objection = NULL, *nearest = &nothing;
     for (size_t i = 0; i < record->findings.all.count; i++) {
         const finding *f = record->findings.all.items[i];
         if (f->verdict != VERDICT_PASS) return f;
         for (verdict v = VERDICT_FAIL; !objection && v <= VERDICT_UNPROVEN; v++)
             if (text_starts_with(f->expected, verdict_name(v))) objection = f;
-        if (!nearest || isnan(nearest->value) || finding_share_of_limit(f) > finding_share_of_limit(nearest))
-            nearest = f;
+        if (isnan(nearest->value) || finding_share_of_limit(f) > finding_share_of_limit(nearest)) nearest = f;
     }
     return objection ? objection : nearest;
 }
 
 static void print_cases(FILE *to, finding_list *list, const batch_record *batch)
 {
-    const char *const heading[] = {"case", "verdict", "what", "expected", "obtained", "figure", "limit"};
-    const finding nothing = {.part = "nothing", .expected = "", .obtained = "", .value = NAN, .limit = NAN};
-    finding_table table = {.column_count = COUNT_OF(heading)};
-    add_cells(list, &table, heading);
+    finding_table table = {.column_count = COUNT_OF(case_heading)};
+    add_cells(list, &table, case_heading);
     for (size_t i = 0; i < batch->models.count; i++) {
         const model_record *record = batch->models.items[i];
         const finding *f = telling_demand(record);
-        if (!f) f = &nothing;
         add_cells(list, &table,
                   (const char *const[]){record->name, verdict_name(model_record_verdict(record)), f->part, f->expected,
                                         f->obtained, wording_figure(f->value).text, wording_figure(f->limit).text});
@@ -116,24 +114,32 @@ void qualification_print(FILE *to, const batch_record *batch, const char *output
     finding_list_free(&list);
 }
 
+static void begin_table(document *page, const char *const *heading, size_t count)
+{
+    document_table_begin(page, NULL, count);
+    for (size_t i = 0; i < count; i++)
+        document_cell(page, NULL, heading[i]);
+}
+
+static void write_demand(document *page, const finding *f)
+{
+    document_cell(page, NULL, f->part);
+    document_cell(page, NULL, f->expected);
+    document_cell(page, NULL, f->obtained);
+    document_cell(page, "number", wording_figure(f->value).text);
+    document_cell(page, "number", wording_figure(f->limit).text);
+}
+
 static void write_case(document *page, arena *a, const model_record *record)
 {
     document_open(page, "check", record->name);
     document_judged_heading(page, 3, record->name, model_record_verdict(record));
     document_paragraph(page, NULL, NULL, record->description);
     if (record->settings) document_paragraph(page, "small", NULL, wording_format(a, "Solved by %s.", record->settings));
-    document_table_begin(page, NULL, COUNT_OF(demand_heading) + 2);
-    for (size_t i = 0; i < COUNT_OF(demand_heading); i++)
-        document_cell(page, NULL, demand_heading[i]);
-    document_cell(page, NULL, "met");
-    document_cell(page, NULL, "finding");
+    begin_table(page, demand_heading, COUNT_OF(demand_heading));
     for (size_t i = 0; i < record->findings.all.count; i++) {
         const finding *f = record->findings.all.items[i];
-        document_cell(page, NULL, f->part);
-        document_cell(page, NULL, f->expected);
-        document_cell(page, NULL, f->obtained);
-        document_cell(page, "number", wording_figure(f->value).text);
-        document_cell(page, "number", wording_figure(f->limit).text);
+        write_demand(page, f);
         document_verdict_cell(page, f->verdict, f->verdict == VERDICT_PASS ? "yes" : "no");
         document_cell(page, "small", f->message);
     }
@@ -162,16 +168,13 @@ static void write_scope(document *page)
 
 static void write_overview(document *page, const batch_record *batch)
 {
-    document_table_begin(page, NULL, 3);
-    document_cell(page, NULL, "case");
-    document_cell(page, NULL, "verdict");
-    document_cell(page, NULL, "most telling");
+    begin_table(page, case_heading, COUNT_OF(case_heading));
     for (size_t i = 0; i < batch->models.count; i++) {
         const model_record *record = batch->models.items[i];
         const finding *f = telling_demand(record);
         document_link_cell(page, record->name, record->name);
         document_verdict_cell(page, model_record_verdict(record), verdict_name(model_record_verdict(record)));
-        document_cell(page, NULL, f ? f->message : "Nothing was demanded.");
+        write_demand(page, f);
     }
     document_table_end(page);
 }
@@ -190,7 +193,7 @@ static mb_status write_page(const char *path, const batch_record *batch, diag *d
         document_item(&page, finding_text(&list, "%s:", program.cells.items[i]), program.cells.items[i + 1]);
     document_list_end(&page);
     write_scope(&page);
-    document_heading(&page, 2, "The cases");
+    document_heading(&page, 2, "The cases, each with its most telling demand");
     write_overview(&page, batch);
     document_heading(&page, 2, "Every demand");
     for (size_t i = 0; i < batch->models.count; i++)
