@@ -96,6 +96,17 @@ static const char *list_text(fds_importer *in, const double *values, size_t coun
     return count > SHOWN ? fds_text(in, "%s,...", text) : text;
 }
 
+/* It may as well be a list where one number belongs, so only --reading author takes it for a decimal point. */
+static bool refuses_decimal_comma(fds_importer *in, const fds_line *line, fds_need need, double meant)
+{
+    const char *comma = strchr(line->value, ',');
+    if (!comma || !comma[1] || need == FDS_UNCHECKED || in->options->reading == FDS_READING_AUTHOR) return false;
+    fds_error(in, line->number, "have a value that cannot be read",
+              fds_text(in, "%s has a decimal comma, which FreeDyn refuses too", fds_quote(in, line->text)),
+              fds_text(in, "write %s, or give --reading author", number_exact(meant).text));
+    return true;
+}
+
 static bool read_numbers(fds_importer *in, const char *key, fds_need need, double *values, size_t count, bool whole)
 {
     const fds_line *line = fds_find(in, key, need);
@@ -105,6 +116,7 @@ static bool read_numbers(fds_importer *in, const char *key, fds_need need, doubl
         bool evident = scan_meant_list(line->value, read, count);
         for (size_t i = 0; whole && i < count; i++)
             evident = evident && read[i] == floor(read[i]);
+        if (evident && count == 1 && refuses_decimal_comma(in, line, need, read[0])) return false;
         const char *expected =
             count > 1 ? fds_text(in, "a list of %zu %snumbers with commas between them", count, whole ? "whole " : "")
             : whole   ? "a whole number"

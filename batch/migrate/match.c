@@ -48,10 +48,12 @@ static bool has_flaw(const result_file *file, result_flaw_kind kind)
     return false;
 }
 
-/* Where FreeDyn broke off, ours does so too, at about the same time. The flaw keeps the finding from passing. */
+/* Where FreeDyn broke off, ours does so too, at about the same time. The finding cannot pass then. */
 static double common_end(const migration *m)
 {
-    if (!has_flaw(m->archive, FLAW_INCOMPLETE)) return 0;
+    const bool both_stop =
+        !m->legacy_finished && track_end_time(m->archive->frames) < (1 - 1e-9) * m->legacy->settings.end_time;
+    if (!both_stop && !has_flaw(m->archive, FLAW_INCOMPLETE)) return 0;
     const double end = fmin(track_end_time(m->archive->frames), track_end_time(m->legacy_run.steps));
     return end > 0 && end < m->legacy->settings.end_time ? end : 0;
 }
@@ -87,6 +89,18 @@ static mb_status widen(migration *m, const agreement *judged, compare_options *o
     return status;
 }
 
+/* The files show no flaw of their own, as where there is no .status. */
+static void report_common_stop(migration *m, double end)
+{
+    finding *f = m->match;
+    f->verdict = VERDICT_UNPROVEN;
+    f->message = finding_text(m->job->findings,
+                              "FreeDyn's results end at t = %s, and with its settings our run breaks off too. %s",
+                              number_rounded(end, 6).text, f->message);
+    f->remedy = "find settings with which FreeDyn reaches the end time, and run it again";
+    f->cause = "have results that are too short";
+}
+
 static mb_status judge(migration *m)
 {
     agreement_request request = {AGREEMENT_MATCH,
@@ -107,6 +121,9 @@ static mb_status judge(migration *m)
     }
     if (status == MB_OK) m->match = agreement_report(&judged, CHECK_MATCH, SUBJECT_LEGACY, m->job->findings);
     if (status == MB_OK && spread > 0) report_widening(m, judged.pointwise, &request.options, spread);
+    if (status == MB_OK) migration_name_suspect(m, judged.pointwise);
+    if (status == MB_OK && request.options.until > 0 && m->match->verdict == VERDICT_PASS)
+        report_common_stop(m, request.options.until);
     agreement_free(&judged);
     return status;
 }

@@ -6,7 +6,6 @@ static mb_status migrate(job *j)
     migration m = {.job = j};
     mb_status status = migration_convert(&m);
     if (status == MB_OK) status = migration_match(&m);
-    if (status == MB_OK) migration_name_suspect(&m);
     if (status == MB_OK) status = migration_verify(&m);
     if (status == MB_OK) status = migration_refine(&m);
     if (status == MB_OK) status = migration_review(&m);

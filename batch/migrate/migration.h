@@ -42,8 +42,6 @@ typedef struct {
 mb_status migration_convert(migration *m);
 /* Finds FreeDyn's results or has them made, and compares our legacy run with them: the finding `match`. */
 mb_status migration_match(migration *m);
-/* Adds to a failed `match` what in this model is known to make FreeDyn's own results unrepeatable. */
-void migration_name_suspect(migration *m);
 /* Runs and checks the YAML, and tightens its solver settings until the checks pass. */
 mb_status migration_verify(migration *m);
 /* Refines the model that FreeDyn solved until its motion no longer changes. */
@@ -63,6 +61,8 @@ mb_status migration_find_archive(migration *m, bool *made, diag *trouble);
 /* Where round-off alone moves our legacy run about as far as `compared` found, sets wider limits in `options`.
  * *spread gets the largest difference of the twins, or 0 if no limit was widened. */
 mb_status migration_widen(migration *m, const comparison *compared, compare_options *options, double *spread);
+/* Adds to a failed `match` what in this model is known to make FreeDyn's own results unrepeatable. */
+void migration_name_suspect(migration *m, const comparison *compared);
 /* Names the cause of FreeDyn's error in `of`, which holds it against the refined run, and tries the settings that might
  * have helped. `physics` is the worst of FreeDyn's failures, or NULL. */
 mb_status migration_explain(migration *m, const finding *physics, finding *of);

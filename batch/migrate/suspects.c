@@ -1,7 +1,7 @@
-/* batch/migrate/suspects.c: models on which FreeDyn's results follow the errors of its own linear solver.
+/* batch/migrate/suspects.c: models on which FreeDyn's results follow round-off.
  *
- * That solver replaces small pivots instead of choosing better ones, and FreeDyn's Newton loop stops before the error
- * is gone. No other program can repeat it. A changed model would differ in the same way, so the verdict stays. */
+ * Its linear solver replaces small pivots instead of choosing better ones, and FreeDyn's Newton loop stops before the
+ * error is gone. No other program can repeat it. A changed model would differ in the same way, so the verdict stays. */
 #include <math.h>
 
 #include "batch/migrate/migration.h"
@@ -25,14 +25,26 @@ static bool is_badly_scaled(const mb_model *model)
     return false;
 }
 
-void migration_name_suspect(migration *m)
+/* An angle's count of turns goes through the rejected trials too, and in one far too long these are chaotic. */
+static bool differs_by_turns(const migration *m, const comparison *compared)
+{
+    const compare_peak *first = &compared->divergence;
+    return m->legacy_run.statistics.rejections > 0 && first->channel && first->kind == COMPARE_MEASURE &&
+           first->difference > M_PI && fabs(remainder(first->difference, 2 * M_PI)) < 1e-3;
+}
+
+void migration_name_suspect(migration *m, const comparison *compared)
 {
     finding *f = m->match;
     if (f->verdict != VERDICT_FAIL || !m->legacy_finished) return;
     finding_list *list = m->job->findings;
     const mb_body *massless = massless_body(m->legacy);
     const char *reason = NULL, *cure = NULL;
-    if (m->legacy_run.statistics.redundant_rows > 0) {
+    if (differs_by_turns(m, compared)) {
+        reason =
+            "it miscounts the turns of an angle in trial steps that are far too long, in a way that cannot be repeated";
+        cure = "set SolverMaxTimeStep to the output interval or less";
+    } else if (m->legacy_run.statistics.redundant_rows > 0) {
         reason = "with redundant joints its equations are singular, and its results follow round-off";
         cure = "free the directions that are fixed twice";
     } else if (is_badly_scaled(m->legacy) && !m->solved.source->scales_equations) {
@@ -49,5 +61,5 @@ void migration_name_suspect(migration *m)
                               "FreeDyn: %s.",
                               f->message, reason);
     f->remedy = finding_text(list, "In the .fds, %s, and run FreeDyn again.", cure);
-    f->cause = "do not give FreeDyn's results, which its linear solver may have spoilt";
+    f->cause = "do not give FreeDyn's results, which round-off in FreeDyn may have spoilt";
 }

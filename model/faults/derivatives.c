@@ -112,5 +112,5 @@ bool mb_ramp_is_bent(mb_scene *scene, const mb_driver_params *driver)
     const double error = mb_motion_as_freedyn(scene, driver->motion, ramp).curvature - right.curvature;
     /* The curvature enters the ramp as ramp^2 u^5 (1 - u)^2 / 2, which is largest at u = 5/7. */
     const double largest_share = 0.0076;
-    return largest_share * ramp * ramp * fabs(error) > 1e-3 * (fabs(right.value - start) + ramp * fabs(right.slope));
+    return largest_share * ramp * ramp * fabs(error) > 1e-5 * (fabs(right.value - start) + ramp * fabs(right.slope));
 }

@@ -20,7 +20,8 @@ void mb_faults_of_force(mb_scene *scene, mb_point_pair ends, mb_law law, mb_trip
 
 /* The value of a motion's law at t, with the slope and curvature that FreeDyn finds there. */
 mb_motion_point mb_motion_as_freedyn(mb_scene *scene, mb_law law, double t);
-/* Whether FreeDyn's curvature at the end of the driver's ramp is wrong enough to change the ramp by a thousandth. */
+/* Whether FreeDyn's curvature at the end of the driver's ramp is wrong by more than the round-off of its differences.
+ */
 bool mb_ramp_is_bent(mb_scene *scene, const mb_driver_params *driver);
 /* `motion` is the law without its ramp. */
 void mb_faults_of_driver(mb_scene *scene, const mb_driver_params *driver, expr motion, expr multiplier,

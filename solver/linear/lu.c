@@ -6,7 +6,8 @@
 #include "solver/linear/columns.h"
 #include "solver/linear/ordering.h"
 
-#define RESCALE_AFTER 64 /* factorisations, between looks at whether the scales still fit */
+#define RESCALE_AFTER 64     /* factorisations, between looks at whether the scales still fit */
+#define NEARLY_MASSLESS 1e-6 /* of the heaviest body */
 
 struct mb_lu {
     arena arena;
@@ -57,23 +58,44 @@ static double entry_value(const mb_lu *lu, int k)
     return lu->source[k] == MB_NO_SOURCE ? 0 : lu->matrix->values[lu->source[k]];
 }
 
+typedef struct {
+    size_t first, end;
+} row_range;
+
+static row_range group_of(const mb_lu *lu, size_t body, bool translations)
+{
+    const mb_body_range *range = &lu->layout->bodies[body];
+    return (row_range){range->v + (translations ? 0 : 3), range->v + (translations ? 3 : range->nv)};
+}
+
+static double largest_diagonal(const mb_lu *lu, row_range rows)
+{
+    double largest = 0;
+    for (size_t i = rows.first; i < rows.end; i++)
+        largest = fmax(largest, fabs(entry_value(lu, lu->columns.starts[i])));
+    return largest;
+}
+
 /* Scales one group of every body's rows, the translations or the others, by the root of its largest diagonal entry. A
- * massless group counts as the lightest of the rest. */
+ * group that is massless, or nearly so, counts as the lightest of the rest. Scaled by its own, its diagonal would pass
+ * for a pivot, and dividing by that wipes out the digits of the bodies that it is joined to. */
 static void scale_body_rows(const mb_lu *lu, bool translations, double *scale)
 {
-    double largest_scale = 0;
-    for (int pass = 0; pass < 2; pass++) {
-        for (size_t b = 0; b < lu->layout->body_count; b++) {
-            const mb_body_range *range = &lu->layout->bodies[b];
-            const size_t first = range->v + (translations ? 0 : 3), end = range->v + (translations ? 3 : range->nv);
-            double mass = 0;
-            for (size_t i = first; i < end; i++)
-                mass = fmax(mass, fabs(entry_value(lu, lu->columns.starts[i])));
-            const bool usable = isnormal(mass);
-            if (usable) largest_scale = fmax(largest_scale, 1 / sqrt(mass));
-            for (size_t i = first; i < end; i++)
-                scale[i] = usable ? 1 / sqrt(mass) : largest_scale > 0 ? largest_scale : 1;
-        }
+    const size_t count = lu->layout->body_count;
+    double heaviest = 0;
+    for (size_t b = 0; b < count; b++)
+        heaviest = fmax(heaviest, largest_diagonal(lu, group_of(lu, b, translations)));
+    double lightest = isnormal(heaviest) ? heaviest : 1;
+    for (size_t b = 0; b < count; b++) {
+        const double mass = largest_diagonal(lu, group_of(lu, b, translations));
+        if (isnormal(mass) && mass >= NEARLY_MASSLESS * heaviest) lightest = fmin(lightest, mass);
+    }
+    for (size_t b = 0; b < count; b++) {
+        const row_range rows = group_of(lu, b, translations);
+        const double mass = largest_diagonal(lu, rows),
+                     factor = 1 / sqrt(isnormal(mass) ? fmax(mass, lightest) : lightest);
+        for (size_t i = rows.first; i < rows.end; i++)
+            scale[i] = factor;
     }
 }
 

@@ -97,7 +97,7 @@ static void the_probes_agree_to_a_millionth(void **state)
 /* The first line of each says what it shows. */
 static void what_random_models_revealed_agrees(void **state)
 {
-    expect_agreement(*state, "tests/data/faults/*.srf", 5, 1e-5);
+    expect_agreement(*state, "tests/data/faults/*.srf", 6, 1e-5);
 }
 
 /* The car, which takes longest, has a test of its own among those of the solver. */

@@ -70,7 +70,7 @@ static void what_freedyn_refuses_is_an_error_or_has_a_remark(void **state)
     static const char *const cases[][2] = {
         {"blend_between_bodies"},
         {"boolean_true"},
-        {"decimal_comma"},
+        {"decimal_comma", ":7: \"Mass = 1,5\" has a decimal comma"},
         {"division_by_measure"},
         {"list_without_commas"},
         {"missing_point"},
