@@ -334,7 +334,8 @@ static void pair_channel(result_pairing *p, lookup *known, const lookup *bodies,
                          size_t there)
 {
     static const char *const states[] = {"R",     "theta0",     "theta1",        "theta2",     "theta3", "Rdot",
-                                         "Rddot", "omega_body", "omegadot_body", "theta_norm", NULL};
+                                         "Rddot", "omega_body", "omegadot_body", "theta_norm", "V",      "E",
+                                         "yaw",   "pitch",      "roll",          NULL};
     int component;
     const char *stem = channel_stem(p->arena, name, &component), *dot = strrchr(name, '.');
     if (!stem) return;
@@ -342,6 +343,9 @@ static void pair_channel(result_pairing *p, lookup *known, const lookup *bodies,
     const size_t body = dot ? lookup_find(bodies, name, prefix - 1) : LOOKUP_NONE;
     if (text_equal(stem, "lambda") ||
         (body != LOOKUP_NONE && (is_listed(stem, states) || text_starts_with(stem, "eta"))))
+        return;
+    const bool of_joint = dot && lookup_find(&p->outline.first_rows, name, prefix - 1) != LOOKUP_NONE;
+    if (of_joint && p->options->redundant_rows && (text_starts_with(stem, "force") || text_starts_with(stem, "torque")))
         return;
     quantity q = {COMPARE_CHANNEL,
                   arena_format(p->arena, "the column %.*s%s", (int)prefix, name, stem),
@@ -356,7 +360,8 @@ static void pair_channel(result_pairing *p, lookup *known, const lookup *bodies,
     add_term(p, add_quantity(p, known, q), (quantity_term){{FRAME_CHANNEL, FRAME_CHANNEL}, {here, there}, component});
 }
 
-/* All columns that the parts above have not dealt with. A body may do without rates, but no other column may go. */
+/* All columns that the parts above have not dealt with. A body may do without rates, but no other column may go.
+ * The run may have more, as ours has beside freedyn2's. */
 static void pair_channels(result_pairing *p)
 {
     const frame_layout *layouts[SIDES] = {layout_of(p, SIDE_REFERENCE), layout_of(p, SIDE_RUN)};
@@ -369,7 +374,8 @@ static void pair_channels(result_pairing *p)
         for (size_t i = 0; i < layouts[side]->width[FRAME_CHANNEL]; i++)
             lookup_add_name(&columns[side], p->arena, layouts[side]->names[FRAME_CHANNEL][i], i);
     const frame_outputs outputs = frame_find_outputs(p->arena, layouts[0]);
-    size_t next_output = 0;
+    size_t next_output = 0, further = 0;
+    const char *first_further = NULL;
     for (int side = 0; side < SIDES; side++)
         for (size_t i = 0; i < layouts[side]->width[FRAME_CHANNEL]; i++) {
             const char *name = layouts[side]->names[FRAME_CHANNEL][i], *dot = strrchr(name, '.');
@@ -378,10 +384,16 @@ static void pair_channels(result_pairing *p)
             const bool is_output =
                 side == SIDE_REFERENCE && next_output < outputs.count && outputs.items[next_output].index == i;
             next_output += is_output;
-            if (partner == LOOKUP_NONE && !of_body && p->sides[side].file) note_missing(p, !side, "column", name);
+            const bool is_alone = partner == LOOKUP_NONE && !of_body && p->sides[side].file;
+            if (is_alone && side == SIDE_REFERENCE) note_missing(p, SIDE_RUN, "column", name);
+            if (is_alone && side == SIDE_RUN && further++ == 0) first_further = name;
             if (partner != LOOKUP_NONE && side == SIDE_REFERENCE && !is_output)
                 pair_channel(p, &known, &bodies, name, i, partner);
         }
+    if (further)
+        leave_out(p,
+                  arena_format(p->arena, "%zu of the columns in %s, such as %s, were not compared: they are not in %s.",
+                               further, p->sides[SIDE_RUN].label, first_further, p->sides[SIDE_REFERENCE].label));
 }
 
 mb_status pairing_build(arena *a, compare_side reference, compare_side run, const compare_options *options,
