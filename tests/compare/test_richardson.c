@@ -8,15 +8,15 @@ static richardson_estimate estimate(double f1, double f2, double f3, richardson_
     return richardson_estimate_of(richardson_changes_of(f1, f2, f3, fabs(f1)), steps);
 }
 
-/* Each tolerance is half a unit of the last printed digit, and as much again for the rounded ratios. */
+/* The ratios are the roots of those of the numbers of cells: 18000, 8000, 4500, and 18000, 4500, 980. */
 static void celiks_examples(void **state)
 {
     (void)state;
     const struct {
         double f1, f2, f3, r21, r32, order, extrapolated, index;
-    } rows[] = {{6.063, 5.972, 5.863, 1.5, 1.333, 1.53, 6.1685, 0.022},
-                {10.788, 10.725, 10.605, 2, 2.143, 0.75, 10.8801, 0.011},
-                {6.0042, 5.9624, 6.0909, 2, 2.143, 1.51, 6.0269, 0.005}};
+    } rows[] = {{6.063, 5.972, 5.863, 1.5, 4.0 / 3, 1.53, 6.1685, 0.022},
+                {10.788, 10.725, 10.605, 2, 15.0 / 7, 0.75, 10.8801, 0.011},
+                {6.0042, 5.9624, 6.0909, 2, 15.0 / 7, 1.51, 6.0269, 0.005}};
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         const double f1 = rows[i].f1, f2 = rows[i].f2;
         const richardson_steps steps = {rows[i].r21, rows[i].r32, rows[i].order};
