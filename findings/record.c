@@ -96,6 +96,15 @@ bool model_record_changed(const model_record *record)
     return record->changed.added || record->changed.model || record->changed.data || record->changed.program;
 }
 
+const finding *model_record_shift(const model_record *record)
+{
+    for (size_t i = 0; record->migration && i < record->findings.all.count; i++) {
+        const finding *f = record->findings.all.items[i];
+        if (!f->counts && f->check == CHECK_CONVERGENCE && f->subject != SUBJECT_MODERN) return f;
+    }
+    return NULL;
+}
+
 static verdict unproven_if_unmeasured(verdict v)
 {
     return v == VERDICT_SKIPPED ? VERDICT_UNPROVEN : v;
@@ -110,7 +119,8 @@ static verdict worst_answer(verdict a, verdict b)
 
 bool model_record_judges_freedyn(const model_record *record, const finding *f)
 {
-    return record->migration && !f->counts && f->subject != SUBJECT_MODERN && check_is_physics(f->check);
+    return record->migration && !f->counts && f->subject != SUBJECT_MODERN && check_is_physics(f->check) &&
+           f->check != CHECK_CONVERGENCE;
 }
 
 record_answers model_record_answers(const model_record *record)

@@ -76,6 +76,8 @@ record_answers model_record_answers(const model_record *record);
 const finding *model_record_decisive(const model_record *record);
 /* The worst failure in FreeDyn's own results, or in our copy of its method; NULL if there is none. */
 const finding *model_record_freedyn_fault(const model_record *record);
+/* Of a migration: FreeDyn's answer against an accurate one. NULL if that was not measured. */
+const finding *model_record_shift(const model_record *record);
 /* It does not count, and holds FreeDyn's own results, or our copy of its method, against physics. */
 bool model_record_judges_freedyn(const model_record *record, const finding *f);
 /* It has the worse verdict, or the same and more of its limit. `than` may be NULL. */

@@ -99,13 +99,18 @@ static void file_model(agenda *all, const model_record *record)
     arena *a = all->arena;
     const verdict v = model_record_verdict(record);
     const finding *decisive = model_record_decisive(record), *fault = model_record_freedyn_fault(record);
+    const finding *shift = model_record_shift(record);
+    const bool moves = shift && shift->verdict == VERDICT_FAIL;
     file_news(all, record);
     if (v != VERDICT_PASS)
         file_under(all, v == VERDICT_UNPROVEN ? UNPROVEN : FAILURES, v, cause_of(a, decisive, v),
                    (entry){record, decisive, wording_model_reason(a, record)});
     if (fault)
-        file_under(all, FREEDYN, VERDICT_UNPROVEN, wording_format(a, "%s in FreeDyn", cause_of(a, fault, VERDICT_FAIL)),
-                   (entry){record, NULL, fault->message});
+        file_under(all, FREEDYN, VERDICT_UNPROVEN, cause_of(a, fault, VERDICT_FAIL),
+                   (entry){record, NULL, moves ? shift->message : fault->message});
+    else if (moves)
+        file_under(all, FREEDYN, VERDICT_SKIPPED, "give another answer when solved accurately",
+                   (entry){record, NULL, shift->message});
     for (size_t i = 0; i < record->findings.all.count; i++)
         if (record->findings.all.items[i]->counts) file_margins(all, record, record->findings.all.items[i]);
 }

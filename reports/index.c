@@ -43,13 +43,13 @@ static void write_filters(text_buffer *out, const batch_record *batch)
 static void write_answers(text_buffer *out, const model_record *record)
 {
     const record_answers of = model_record_answers(record);
-    const verdict answers[] = {of.converted, of.matches, of.physics, of.freedyn};
-    for (size_t i = 0; i < COUNT_OF(answers); i++) {
-        const bool own = i + 1 == COUNT_OF(answers);
+    verdict colour;
+    const char *own = wording_freedyn_answer(record, &colour);
+    const verdict answers[] = {of.converted, of.matches, of.physics, colour};
+    for (size_t i = 0; i < COUNT_OF(answers); i++)
         text_format(out, "<td data-key=\"%zu\" data-label=\"%s\" class=\"word %s\">%s</td>", rank(answers[i]),
-                    questions[i], verdict_name(own && answers[i] == VERDICT_FAIL ? VERDICT_UNPROVEN : answers[i]),
-                    own ? wording_freedyn_answer(answers[i]) : wording_answer(answers[i]));
-    }
+                    questions[i], verdict_name(answers[i]),
+                    i + 1 == COUNT_OF(answers) ? own : wording_answer(answers[i]));
 }
 
 static void write_worst_check(text_buffer *out, arena *a, const model_record *record)

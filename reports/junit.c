@@ -63,6 +63,7 @@ static test_case case_of(arena *a, const finding *f)
 {
     test_case made = {wording_format(a, "%s (%s)", check_name(f->check), subject_name(f->subject)), f->message,
                       f->message, f->verdict};
+    if (f->check == CHECK_CONVERGENCE && f->part) made.name = wording_format(a, "%s: %s", made.name, f->part);
     if (f->expected && f->part) made.name = f->part;
     if (!isnan(f->value))
         made.text = wording_format(a, "%s Value %s, limit %s.", made.text, wording_value(f).text,

@@ -53,10 +53,10 @@ static void draw_plots(note *n)
     diag_free(&d);
 }
 
-static void add_plots(note *n, const finding *f, size_t first, size_t end)
+static void add_plots(note *n, const finding *f, size_t most)
 {
     document_open(&n->page, "plots", NULL);
-    for (size_t j = first; j < end && j < f->plots.count; j++)
+    for (size_t j = 0; j < most && j < f->plots.count; j++)
         for (size_t i = 0; i < n->images.count; i++)
             if (n->images.items[i].plot == f->plots.items[j] && n->images.items[i].bytes)
                 document_figure(&n->page, n->images.items[i].bytes, plot_file(&n->arena, i), f->plots.items[j]->title);
@@ -84,18 +84,20 @@ static void add_head(note *n, bool with_index)
 /* What FreeDyn got wrong comes first, since the verdict does not show it. */
 static void add_freedyn_fault(note *n)
 {
-    arena *a = &n->arena;
-    const finding *fault = model_record_freedyn_fault(n->record);
-    if (!fault) return;
+    const finding *fault = model_record_freedyn_fault(n->record), *shift = model_record_shift(n->record);
+    if (!fault && !(shift && shift->verdict == VERDICT_FAIL)) {
+        if (shift) document_paragraph(&n->page, NULL, NULL, shift->message);
+        return;
+    }
     document_open(&n->page, "callout", NULL);
-    document_heading(&n->page, 2, "FreeDyn's own result is wrong");
-    document_paragraph(&n->page, NULL, NULL, fault->message);
-    for (size_t i = 0; i < fault->details.count; i++)
-        document_paragraph(&n->page, NULL, NULL, fault->details.items[i]);
-    document_paragraph(&n->page, NULL, "What helps:", wording_sentence(a, fault->remedy));
-    document_paragraph(
-        &n->page, "small", NULL,
-        "This does not count against the migration. Review any decision that rests on FreeDyn's result.");
+    document_heading(&n->page, 2, fault ? "FreeDyn's own result is wrong" : "FreeDyn's own result is inaccurate");
+    if (shift) document_paragraph(&n->page, NULL, NULL, shift->message);
+    if (fault) document_paragraph(&n->page, NULL, NULL, fault->message);
+    document_paragraph(&n->page, NULL, "What helps:", wording_sentence(&n->arena, (fault ? fault : shift)->remedy));
+    if (shift) add_plots(n, shift, 2);
+    document_paragraph(&n->page, "small", NULL,
+                       "This does not count against the migration. Review any decision that rests on FreeDyn's result; "
+                       "the figures are under \"For information\".");
     document_close(&n->page);
 }
 
@@ -168,7 +170,7 @@ static void add_check(note *n, size_t index)
     document_paragraph(page, NULL, "What to do:", wording_sentence(&n->arena, f->remedy));
     if (f->waiver.reason) document_paragraph(page, NULL, NULL, wording_waiver(&n->arena, f));
     add_trend(n, f);
-    add_plots(n, f, 0, f->plots.count);
+    add_plots(n, f, f->plots.count);
     for (size_t i = 0; i < f->tables.count; i++)
         document_table(page, f->tables.items[i]);
     document_close(page);
@@ -202,7 +204,7 @@ static void compose(note *n, bool with_index)
     if (n->record->migration) note_answers(page, &n->arena, n->record);
     add_freedyn_fault(n);
     note_in_short(page, &n->arena, n->record);
-    note_diagnostics(page, &n->arena, n->record);
+    note_diagnostics(page, &n->arena, n->record, true);
     if (n->mechanism.svg) {
         document_open(page, "mechanism", NULL);
         document_heading(page, 2, "The mechanism");
@@ -213,6 +215,7 @@ static void compose(note *n, bool with_index)
     add_checks(n, true);
     add_checks(n, false);
     note_not_checked(page, &n->arena, n->record);
+    note_diagnostics(page, &n->arena, n->record, false);
     note_provenance(page, &n->arena, n->record);
     note_signature(page);
     html_end(&page->html, NULL);

@@ -156,11 +156,12 @@ void note_in_short(document *page, arena *a, const model_record *record)
     document_close(page);
 }
 
-void note_diagnostics(document *page, arena *a, const model_record *record)
+void note_diagnostics(document *page, arena *a, const model_record *record, bool serious)
 {
-    topic messages = {page, "Warnings and remarks", 2};
+    topic messages = {page, serious ? "Warnings" : "Remarks", 2};
     for (size_t i = 0; i < record->diagnostics.count; i++)
-        topic_add(&messages, NULL, wording_diagnostic(a, &record->diagnostics.items[i]));
+        if ((record->diagnostics.items[i].level != DIAG_NOTE) == serious)
+            topic_add(&messages, NULL, wording_diagnostic(a, &record->diagnostics.items[i]));
     topic_end(&messages);
 }
 

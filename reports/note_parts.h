@@ -6,7 +6,8 @@
 
 void note_answers(document *page, arena *a, const model_record *record);  /* the three of a migration */
 void note_in_short(document *page, arena *a, const model_record *record); /* passed, did not, drifted, to change */
-void note_diagnostics(document *page, arena *a, const model_record *record);
+/* The warnings and errors, or else the remarks, which matter less and stand near the end. */
+void note_diagnostics(document *page, arena *a, const model_record *record, bool serious);
 void note_not_checked(document *page, arena *a, const model_record *record);
 void note_provenance(document *page, arena *a, const model_record *record);
 void note_signature(document *page);

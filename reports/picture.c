@@ -108,11 +108,12 @@ static void draw_face(canvas *c, const painted_face *painted)
     const double light = 0.84 + 0.22 * mb_inner(mb_unit(normal), mb_unit((mb_vec3){-0.4, -0.8, 0.5}));
     unsigned color = 0;
     for (int shift = 16; shift >= 0; shift -= 8)
-        color = color << 8 | (unsigned)fmin(255, light * (painted->face->color >> shift & 0xff));
+        color = color << 8 | (unsigned)fmin(255, light * (0.55 * (painted->face->color >> shift & 0xff) +
+                                                          95) /* paler, so that marks and names stand out */);
     text_format(&c->svg, "<path d='M%.1f %.1fL%.1f %.1f %.1f %.1f %.1f %.1fZ' fill='#%06x'", p[0].x, p[0].y, p[1].x,
                 p[1].y, p[2].x, p[2].y, p[3].x, p[3].y, color);
     if (painted->face->smooth)
-        text_format(&c->svg, " stroke='#%06x'/>\n", color);
+        text_format(&c->svg, " stroke='#%06x' stroke-width='1.2'/>\n", color);
     else
         text_add(&c->svg, " fill-opacity='.8'/>\n");
 }

@@ -147,7 +147,9 @@ static void print_row(FILE *to, arena *a, const model_record *record, size_t nam
         print_coloured(to, of.converted, wording_answer(of.converted), 11);
         print_coloured(to, of.matches, wording_answer(of.matches), 19);
         print_coloured(to, of.physics, wording_answer(of.physics), 15);
-        print_coloured(to, of.freedyn, wording_freedyn_answer(of.freedyn), 0);
+        verdict colour;
+        const char *own = wording_freedyn_answer(record, &colour);
+        print_coloured(to, colour, own, 0);
     } else {
         const finding *f = model_record_decisive(record);
         const char *share = f ? wording_share(a, f) : "";
@@ -189,7 +191,8 @@ static void print_attention(FILE *to, arena *a, const model_record *record)
     bool named = false;
     for (size_t i = 0; i < record->findings.all.count; i++) {
         const finding *f = record->findings.all.items[i];
-        if (f != fault && !f->creeping && !(f->counts && verdict_needs_attention(f->verdict))) continue;
+        const bool moves = f == model_record_shift(record) && f->verdict == VERDICT_FAIL;
+        if (f != fault && !moves && !f->creeping && !(f->counts && verdict_needs_attention(f->verdict))) continue;
         if (!named) {
             fputc('\n', to);
             print_paragraph(to, 0, record->name);

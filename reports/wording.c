@@ -106,9 +106,19 @@ const char *wording_answer(verdict v)
     return v == VERDICT_PASS ? "yes" : v == VERDICT_FAIL ? "no" : v == VERDICT_SKIPPED ? "–" : verdict_name(v);
 }
 
-const char *wording_freedyn_answer(verdict v)
+static bool answer_moves(const model_record *record)
 {
-    return v == VERDICT_PASS ? "sound" : v == VERDICT_FAIL ? "breaks physics" : wording_answer(v);
+    const finding *shift = model_record_shift(record);
+    return shift && shift->verdict == VERDICT_FAIL;
+}
+
+const char *wording_freedyn_answer(const model_record *record, verdict *colour)
+{
+    const verdict physics = model_record_answers(record).freedyn;
+    *colour = physics == VERDICT_FAIL || answer_moves(record) ? VERDICT_UNPROVEN : physics;
+    if (physics == VERDICT_FAIL) return "breaks physics";
+    if (answer_moves(record)) return "inaccurate";
+    return physics == VERDICT_PASS ? "obeys physics" : wording_answer(physics);
 }
 
 const char *wording_check(check_id check)
@@ -131,6 +141,8 @@ const char *wording_subject(const model_record *record, const finding *f)
 const char *wording_title(arena *a, const model_record *record, const finding *f)
 {
     if (f->check == CHECK_MATCH && record->migration && f->subject != SUBJECT_MODERN) return "Match with FreeDyn";
+    if (f == model_record_shift(record)) return "How far the answer moves";
+    if (f->check == CHECK_CONVERGENCE && f->part) return wording_format(a, "Convergence (%s)", f->part);
     const char *check = capitalised(a, wording_check(f->check));
     if (f->check == CHECK_CONVERSION || f->check == CHECK_MATCH || f->subject == SUBJECT_MODERN) return check;
     for (size_t i = 0; i < record->findings.all.count; i++)
@@ -213,12 +225,14 @@ static const char *migration_outcome(arena *a, const model_record *record)
         : of.matches == VERDICT_WAIVED     ? "The converted model differs from FreeDyn's numbers, under a waiver."
         : of.matches != VERDICT_PASS       ? "The model was converted, but is not shown to give FreeDyn's numbers."
                                            : "The conversion is faithful: it gives FreeDyn's numbers.";
-    const char *physics = of.physics == VERDICT_PASS     ? "With its new settings the model obeys physics."
+    const char *physics = of.physics == VERDICT_PASS     ? "The converted model obeys physics."
                           : of.physics == VERDICT_FAIL   ? "The converted model fails the physics checks."
                           : of.physics == VERDICT_WAIVED ? "It fails a physics check, under a waiver."
                           : of.physics == VERDICT_ERROR  ? "The converted model could not be run and checked."
                                                          : "That it obeys physics is not proven.";
-    const char *freedyn = of.freedyn == VERDICT_FAIL ? " But FreeDyn's own result breaks physics." : "";
+    const char *freedyn = of.freedyn == VERDICT_FAIL ? " FreeDyn's own result, however, breaks physics."
+                          : answer_moves(record)     ? " FreeDyn's own result, however, is inaccurate."
+                                                     : "";
     return wording_format(a, "%s%s %s", conversion, freedyn, physics);
 }
 
@@ -238,15 +252,14 @@ const char *wording_model_outcome(arena *a, const model_record *record)
 const char *wording_model_reason(arena *a, const model_record *record)
 {
     const verdict overall = model_record_verdict(record);
-    const finding *decisive = model_record_decisive(record), *fault = model_record_freedyn_fault(record);
+    const finding *decisive = model_record_decisive(record);
     if (overall != VERDICT_PASS)
         return decisive && decisive->verdict == overall ? decisive->message : "Nothing could be measured.";
-    if (fault) return wording_format(a, "In FreeDyn's own result: %s", fault->message);
+
     const char *waived = checks_with(a, record, VERDICT_WAIVED);
     if (waived) return wording_format(a, "Waived: %s.", waived);
     if (!decisive || !isfinite(finding_share_of_limit(decisive))) return "";
-    return wording_format(a, "Nearest to its limit: %s, at %s.", wording_check(decisive->check),
-                          wording_share(a, decisive));
+    return wording_format(a, "Worst is %s, at %s.", wording_check(decisive->check), wording_share(a, decisive));
 }
 
 const char *wording_batch_outcome(arena *a, const batch_record *batch)

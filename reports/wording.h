@@ -22,8 +22,9 @@ const char *wording_share(arena *a, const finding *f); /* "43 % of the limit", "
 const char *wording_date(arena *a, const char *iso);   /* "2001-09-09 01:46 UTC" */
 const char *wording_verdict(verdict v);                /* "PASS" */
 const char *wording_answer(verdict v);                 /* to a question: "yes" */
-const char *wording_freedyn_answer(verdict v);         /* of FreeDyn's own results: "breaks physics" */
-const char *wording_check(check_id check);             /* within a sentence: "angular momentum" */
+const char *wording_freedyn_answer(const model_record *record,
+                                   verdict *colour); /* of FreeDyn's own results: "breaks physics" */
+const char *wording_check(check_id check);           /* within a sentence: "angular momentum" */
 const char *wording_subject(const model_record *record, const finding *f); /* "FreeDyn's results" */
 /* "Energy", or "Energy of FreeDyn's results" where a record has more than one subject. */
 const char *wording_title(arena *a, const model_record *record, const finding *f);
