@@ -41,17 +41,17 @@ static void tabulate(mb_breaks *breaks, const expr_switch *s, int32_t time, aren
     }
 }
 
-static expr_switch_list switches_in_time(mb_scene *scene, int32_t time, arena *a)
+mb_breaks *mb_breaks_create(mb_scene *scene, arena *a)
 {
     const size_t loads = scene->loads.count, count = loads + scene->rows.count;
     expr *laws = ARENA_NEW(a, expr, count);
-    if (!laws) return (expr_switch_list){0};
+    if (!laws) return NULL;
     for (size_t i = 0; i < count; i++)
         laws[i] = i < loads ? scene->loads.items[i].effort : scene->rows.items[i - loads].gap;
-    return expr_switches(laws, count, time, a);
+    return mb_breaks_of(scene, laws, count, a);
 }
 
-mb_breaks *mb_breaks_create(mb_scene *scene, arena *a)
+mb_breaks *mb_breaks_of(mb_scene *scene, const expr *laws, size_t count, arena *a)
 {
     mb_breaks *breaks = ARENA_NEW(a, mb_breaks, 1);
     int32_t time = MB_NONE;
@@ -59,7 +59,7 @@ mb_breaks *mb_breaks_create(mb_scene *scene, arena *a)
         if (scene->variables.items[i].kind == MB_TIME) time = (int32_t)i;
     if (!breaks || time == MB_NONE) return breaks;
 
-    const expr_switch_list all = switches_in_time(scene, time, a);
+    const expr_switch_list all = expr_switches(laws, count, time, a);
     expr *arguments = ARENA_NEW(a, expr, all.count);
     breaks->pieces = ARENA_NEW(a, double, all.count);
     breaks->searched.items = all.items;

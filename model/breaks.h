@@ -10,6 +10,7 @@ typedef struct mb_breaks mb_breaks;
 
 /* It lives in the arena and needs the model, but not the scene, afterwards. NULL without memory. */
 mb_breaks *mb_breaks_create(mb_scene *scene, arena *a);
+mb_breaks *mb_breaks_of(mb_scene *scene, const expr *laws, size_t count, arena *a); /* of these alone */
 /* The first break in (after, until], to round-off, or INFINITY. Allocates nothing. Where the switching function is
  * linear in time no break is missed; any other is searched in eighths of the span, which should be about a step. */
 double mb_breaks_next(mb_breaks *breaks, double after, double until);

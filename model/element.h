@@ -90,6 +90,8 @@ typedef struct {
      * the splines and the elements of earlier sections are complete; memory comes from the model's arena. */
     mb_status (*finish)(void *params, const doc_node *entry, mb_model *model, diag *d);
     void (*declare)(const void *params, mb_scene *scene);
+    /* May be NULL. Once, when the model is loaded and its scene complete: warnings that need expressions. */
+    void (*advise)(const void *params, mb_scene *scene, diag *d);
 } mb_element_type;
 
 typedef struct {

@@ -68,7 +68,8 @@ typedef struct {
 struct mb_model {
     arena arena;
     const char *name, *path;
-    mb_vec3 gravity; /* the constant part */
+    bool freedyn2_only; /* the file lacks `format: 1` */
+    mb_vec3 gravity;    /* the constant part */
     ARENA_LIST(mb_gravity_ramp) gravity_ramps;
     ARENA_LIST(mb_body) bodies;
     bool euler_parameters; /* the bodies are `rigid_body_euler` */

@@ -5,14 +5,29 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+static expr share_of(mb_scene *scene, const mb_gravity_ramp *gravity)
+{
+    const expr zero = mb_number(scene, 0), one = mb_number(scene, 1);
+    return expr_step(mb_time(scene), zero, zero, mb_number(scene, gravity->ramp), one, EXPR_STEP_COSINE);
+}
+
+expr mb_gravity(mb_scene *scene, int axis)
+{
+    const mb_model *model = scene->model;
+    expr sum = mb_number(scene, mb_component(model->gravity, axis));
+    for (size_t i = 0; i < model->gravity_ramps.count; i++) {
+        const mb_gravity_ramp *gravity = &model->gravity_ramps.items[i];
+        sum = expr_add(sum, expr_scale(mb_component(gravity->acceleration, axis), share_of(scene, gravity)));
+    }
+    return sum;
+}
+
 static void declare_gravity_ramps(mb_scene *scene)
 {
     const mb_model *model = scene->model;
-    const expr zero = mb_number(scene, 0), one = mb_number(scene, 1);
     for (size_t i = 0; i < model->gravity_ramps.count; i++) {
         const mb_gravity_ramp *gravity = &model->gravity_ramps.items[i];
-        const expr share =
-            expr_step(mb_time(scene), zero, zero, mb_number(scene, gravity->ramp), one, EXPR_STEP_COSINE);
+        const expr share = share_of(scene, gravity);
         for (size_t b = 0; b < model->bodies.count; b++) {
             const mb_vector centre = mb_attach(scene, MB_POINT, (int32_t)b, MB_ZERO);
             mb_load(scene, expr_scale(model->bodies.items[b].mass, share),
@@ -94,6 +109,14 @@ mb_scene_channel *mb_channel(mb_scene *scene, const char *name, expr value)
     if (!channel) channel = &scene->spare.channel;
     *channel = (mb_scene_channel){.element = scene->element, .name = arena_text(&scene->arena, name), .value = value};
     return channel;
+}
+
+mb_scene_caution *mb_caution(mb_scene *scene, expr excess, const char *what, const char *remedy)
+{
+    mb_scene_caution *caution = ARENA_PUSH(&scene->arena, scene->cautions);
+    if (!caution) caution = &scene->spare.caution;
+    *caution = (mb_scene_caution){scene->element, excess, what, remedy};
+    return caution;
 }
 
 mb_scene_measure *mb_measure(mb_scene *scene, expr value, bool angular, bool is_rate)

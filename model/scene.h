@@ -101,6 +101,13 @@ typedef struct {
 
 typedef struct {
     int32_t element;
+    expr excess;
+    const char *what, *remedy; /* literals */
+    bool fatal;                /* the run ends */
+} mb_scene_caution;
+
+typedef struct {
+    int32_t element;
     const char *name; /* after the element's name and a dot */
     expr value;
     bool ours; /* freedyn2 lacks the column, so it stands after all of theirs */
@@ -126,6 +133,7 @@ struct mb_scene {
     ARENA_LIST(mb_scene_contact) contacts;
     ARENA_LIST(mb_scene_energy) energies;
     ARENA_LIST(expr) events;
+    ARENA_LIST(mb_scene_caution) cautions;
     mb_scene_measure *measures; /* measure i is element i */
     /* While it is being built: */
     int32_t element;
@@ -136,6 +144,7 @@ struct mb_scene {
         mb_scene_load load;
         mb_scene_row row;
         mb_scene_channel channel;
+        mb_scene_caution caution;
     } spare;
 };
 
@@ -161,6 +170,7 @@ expr mb_dot(mb_scene *scene, mb_vector a, mb_vector b);
 expr mb_distance(mb_scene *scene, mb_point_pair ends);
 expr mb_number(mb_scene *scene, double value);
 expr mb_time(mb_scene *scene);
+expr mb_gravity(mb_scene *scene, int axis); /* a global component, with the ramps */
 expr mb_input(mb_scene *scene, int32_t input);
 expr mb_multiplier(mb_scene *scene, int32_t row);
 expr mb_rate(mb_scene *scene, expr of); /* d/dt; inputs, multipliers and memories stand still */
@@ -207,6 +217,8 @@ void mb_event(mb_scene *scene, expr crossing);
 /* The element's energy, stated apart from its loads, whose power must be -d(stored)/dt - loss_rate. Call it once. It
  * declares the channels `potential` and `dissipated`. */
 void mb_energy(mb_scene *scene, expr stored, expr loss_rate);
+/* A run warns at the first accepted step at which `excess` is positive. `what` completes: bushing "mount" ... */
+mb_scene_caution *mb_caution(mb_scene *scene, expr excess, const char *what, const char *remedy);
 /* Refuses the model, at the element's line. diag_remedy(scene->diag, ...) may follow. */
 void mb_refuse(mb_scene *scene, const char *format, ...) PRINTF_LIKE(2, 3);
 #endif

@@ -92,6 +92,7 @@ expr mb_parse_law_at(mb_scene *scene, mb_law law, unsigned flags, expr time)
         .value = find_value,
         .curve = find_curve,
         .closest = find_closest,
+        .freedyn2_only = scene->model->freedyn2_only,
         .tabulated = flags & MB_LAW_FROZEN_TABLES ? expr_frozen : NULL,
         .allowed = context.with_measures ? "t, parameters, inputs, measures and splines"
                                          : "t, parameters, inputs and splines, but no measures",

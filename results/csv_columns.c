@@ -124,6 +124,8 @@ static void find_states(column_search *s, frame_part part, csv_columns *out)
 static void find_multipliers(column_search *s, csv_columns *out)
 {
     const model_outline *outline = s->in->outline;
+    /* The columns of a gear's hinges include the tooth force, so they are not the multipliers of the equations. */
+    if (outline && outline->model->section_start[MB_GEARS] < outline->model->section_start[MB_GEARS + 1]) return;
     for (size_t i = 0; outline && i < outline->rows.count; i++)
         want_item(s, outline->rows.items[i].name, ".lambda");
     for (size_t i = 0; !outline && i < s->count; i++)

@@ -8,13 +8,17 @@ static const char *const body_channels[] = {
     XYZ("R"),          "theta0", "theta1", "theta2",     "theta3",     XYZ("Rdot"),     XYZ("omega"),
     XYZ("omega_body"), "T",      XYZ("H"), "theta_norm", XYZ("Rddot"), XYZ("omegadot"), XYZ("omegadot_body")};
 #define BODY_CHANNELS COUNT_OF(body_channels)
+static const char *const our_body_channels[] = {"V", "E", "yaw", "pitch", "roll"};
+#define OUR_BODY_CHANNELS COUNT_OF(our_body_channels)
 
 struct mb_readout {
     mb_system *system;
     const mb_layout *layout;
     frame_layout frames;
     frame room, shown; /* with all parts, and with those asked for */
-    mb_probe *measures, *channels;
+    mb_probe *measures, *gravity;
+    mb_probe *channels[2]; /* of the elements: those that freedyn2 writes too, and ours */
+    size_t shared_channel_count;
     double *efforts;
 };
 
@@ -31,29 +35,26 @@ static const char **element_names(const mb_model *model, mb_section section, are
     return names;
 }
 
-/* The scene's channels in the order of the columns: ours stand after those that freedyn2 writes. */
-static mb_scene_channel *sorted_channels(const mb_scene *scene, arena *a)
-{
-    mb_scene_channel *sorted = ARENA_NEW(a, mb_scene_channel, scene->channels.count);
-    size_t count = 0;
-    for (int ours = 0; sorted && ours < 2; ours++)
-        for (size_t i = 0; i < scene->channels.count; i++)
-            if (scene->channels.items[i].ours == ours) sorted[count++] = scene->channels.items[i];
-    return sorted;
-}
-
+/* All that freedyn2 writes, and then ours in the same order of groups. There a joint and a force may have one name,
+ * which would give two of our columns one; the second gets a suffix. */
 static const char **channel_names(const mb_layout *layout, size_t count, arena *a)
 {
     const mb_model *model = layout->model;
-    const char **names = ARENA_NEW(a, const char *, count);
-    const mb_scene_channel *channels = sorted_channels(layout->scene, a);
-    if (!names || !channels) return NULL;
-    const char **next = names;
-    for (size_t b = 0; b < layout->body_count; b++)
-        for (size_t i = 0; i < BODY_CHANNELS; i++)
-            *next++ = arena_format(a, "%s.%s", model->bodies.items[b].name, body_channels[i]);
-    for (size_t i = 0; i < layout->scene->channels.count; i++)
-        *next++ = arena_format(a, "%s.%s", model->elements.items[channels[i].element].name, channels[i].name);
+    const char **names = ARENA_NEW(a, const char *, count), **next = names;
+    for (int ours = 0; names && ours < 2; ours++) {
+        for (size_t b = 0; b < layout->body_count; b++)
+            for (size_t i = 0; i < (ours ? OUR_BODY_CHANNELS : BODY_CHANNELS); i++)
+                *next++ = arena_format(a, "%s.%s", model->bodies.items[b].name,
+                                       (ours ? our_body_channels : body_channels)[i]);
+        for (size_t i = 0; i < layout->scene->channels.count; i++) {
+            const mb_scene_channel *channel = &layout->scene->channels.items[i];
+            if (channel->ours == ours)
+                *next++ = arena_format(a, "%s.%s", model->elements.items[channel->element].name, channel->name);
+        }
+    }
+    lookup seen = {0};
+    for (size_t i = 0; names && !a->failed && i < count; i++)
+        if (lookup_add_name(&seen, a, names[i], i) != i) names[i] = arena_format(a, "%s_2", names[i]);
     return names;
 }
 
@@ -74,7 +75,8 @@ static bool describe(const mb_layout *layout, arena *a, frame_layout *out)
         rows[r] = mb_row_name(layout, r, a);
     for (size_t i = 0; i < model->inputs.count; i++)
         inputs[i] = arena_text(a, model->inputs.items[i].name);
-    const size_t channel_count = BODY_CHANNELS * layout->body_count + layout->scene->channels.count;
+    const size_t channel_count =
+        (BODY_CHANNELS + OUR_BODY_CHANNELS) * layout->body_count + layout->scene->channels.count;
     *out = (frame_layout){.width = {[FRAME_POSITION] = layout->nq,
                                     [FRAME_VELOCITY] = nv,
                                     [FRAME_ACCELERATION] = nv,
@@ -117,26 +119,34 @@ mb_status mb_model_frame_layout(const mb_model *model, unsigned parts, arena *a,
     return status;
 }
 
+/* Puts the values of those channels that are ours, or of the others, and returns their number. */
+static size_t list_channels(const mb_scene *scene, bool ours, expr *values)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < scene->channels.count; i++)
+        if (scene->channels.items[i].ours == ours) values[count++] = scene->channels.items[i].value;
+    return count;
+}
+
 mb_readout *mb_readout_create(mb_system *system, arena *a)
 {
     const mb_layout *layout = mb_system_layout(system);
-    const mb_scene *scene = layout->scene;
+    mb_scene *scene = layout->scene;
     const size_t measure_count = section_size(layout->model, MB_MEASURES);
     mb_readout *r = ARENA_NEW(a, mb_readout, 1);
     expr *values = ARENA_NEW(a, expr, measure_count + scene->channels.count);
-    const mb_scene_channel *channels = sorted_channels(scene, a);
-    if (!channels || a->failed || !describe(layout, a, &r->frames) || !frame_allocate(a, &r->frames, &r->room))
-        return NULL;
+    if (a->failed || !describe(layout, a, &r->frames) || !frame_allocate(a, &r->frames, &r->room)) return NULL;
     r->system = system;
     r->layout = layout;
     r->efforts = ARENA_NEW(a, double, scene->loads.count);
     for (size_t i = 0; i < measure_count; i++)
         values[i] = scene->measures[i].value;
-    for (size_t i = 0; i < scene->channels.count; i++)
-        values[measure_count + i] = channels[i].value;
     r->measures = mb_system_probe(system, values, measure_count);
-    r->channels = mb_system_probe(system, values + measure_count, scene->channels.count);
-    return r->efforts && r->measures && r->channels ? r : NULL;
+    r->shared_channel_count = list_channels(scene, false, values);
+    r->channels[0] = mb_system_probe(system, values, r->shared_channel_count);
+    r->channels[1] = mb_system_probe(system, values, list_channels(scene, true, values));
+    r->gravity = mb_system_probe(system, (expr[]){mb_gravity(scene, 0), mb_gravity(scene, 1), mb_gravity(scene, 2)}, 3);
+    return r->efforts && r->measures && r->channels[0] && r->channels[1] && r->gravity ? r : NULL;
 }
 
 const frame_layout *mb_readout_layout(const mb_readout *readout)
@@ -150,6 +160,27 @@ static double *put(double *to, mb_vec3 value)
     return to + 3;
 }
 
+static double kinetic_energy(const mb_body *body, const double *v)
+{
+    const mb_vec3 velocity = mb_vec3_load(v), spin = mb_vec3_load(v + 3);
+    return (body->mass * mb_inner(velocity, velocity) + mb_inner(spin, mb_times(body->inertia, spin))) / 2;
+}
+
+/* A = Rz(yaw) Ry(pitch) Rx(roll). At a pitch of a quarter turn the other two share their axis, and the roll is 0. */
+static mb_vec3 yaw_pitch_roll(mb_mat3 axes)
+{
+    const double level = hypot(axes.x.x, axes.x.y), pitch = atan2(-axes.x.z, level);
+    if (level < 1e-8) return (mb_vec3){atan2(-axes.y.x, axes.y.y), pitch, 0};
+    return (mb_vec3){atan2(axes.x.y, axes.x.x), pitch, atan2(axes.y.z, axes.z.z)};
+}
+
+static void write_our_body_channels(const mb_body *body, const double *q, const double *v, mb_vec3 gravity, double *out)
+{
+    out[0] = 0 - body->mass * mb_inner(gravity, mb_vec3_load(q));
+    out[1] = kinetic_energy(body, v) + out[0];
+    put(out + 2, yaw_pitch_roll(mb_rotation(mb_quat_unit(mb_quat_load(q + 3)))));
+}
+
 static void write_body_channels(const mb_body *body, const double *q, const double *v, const double *a, double *out)
 {
     const mb_quat theta = mb_quat_load(q + 3);
@@ -159,7 +190,7 @@ static void write_body_channels(const mb_body *body, const double *q, const doub
     out = put(out + 7, velocity);
     out = put(out, mb_apply(turned, spin));
     out = put(out, spin);
-    *out++ = (body->mass * mb_inner(velocity, velocity) + mb_inner(spin, momentum)) / 2;
+    *out++ = kinetic_energy(body, v);
     out = put(out, mb_apply(turned, momentum));
     *out++ = mb_quat_norm(theta);
     out = put(out, mb_vec3_load(a));
@@ -169,13 +200,19 @@ static void write_body_channels(const mb_body *body, const double *q, const doub
 
 static void write_channels(mb_readout *r, const mb_motion *motion)
 {
-    double *const *part = r->room.part, *out = part[FRAME_CHANNEL];
-    for (size_t b = 0; b < r->layout->body_count; b++, out += BODY_CHANNELS) {
+    const size_t body_count = r->layout->body_count;
+    double *const *part = r->room.part, *shared = part[FRAME_CHANNEL], gravity[3];
+    double *ours = shared + BODY_CHANNELS * body_count + r->shared_channel_count;
+    mb_probe_read(r->system, r->gravity, NULL, NULL, gravity);
+    for (size_t b = 0; b < body_count; b++, shared += BODY_CHANNELS, ours += OUR_BODY_CHANNELS) {
+        const mb_body *body = &r->layout->model->bodies.items[b];
         const frame_body *at = &r->frames.bodies[b];
-        write_body_channels(&r->layout->model->bodies.items[b], motion->q + at->q, part[FRAME_VELOCITY] + at->v,
-                            part[FRAME_ACCELERATION] + at->v, out);
+        const double *q = motion->q + at->q, *v = part[FRAME_VELOCITY] + at->v;
+        write_body_channels(body, q, v, part[FRAME_ACCELERATION] + at->v, shared);
+        write_our_body_channels(body, q, v, mb_vec3_load(gravity), ours);
     }
-    mb_probe_read(r->system, r->channels, motion->a, motion->lambda, out);
+    mb_probe_read(r->system, r->channels[0], motion->a, motion->lambda, shared);
+    mb_probe_read(r->system, r->channels[1], motion->a, motion->lambda, ours);
 }
 
 /* Adds what `factor` times the row does to the element's two bodies. */

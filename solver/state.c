@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "solver/cautions.h"
 #include "solver/culprit.h"
 #include "solver/events/events.h"
 #include "solver/linear/vector.h"
@@ -19,6 +20,7 @@ struct mb_state {
     const mb_arrival *arrival; /* the start, or the end of the last step */
     mb_readout *readout;
     mb_turns *turns;
+    mb_cautions *cautions;
     /* The rows that the last step has reached: */
     mb_schedule inner_rows; /* those within it, which only dense output leaves, */
     bool is_row;            /* and its end, */
@@ -60,7 +62,8 @@ static mb_status build(mb_state *state, const mb_model *model, diag *d)
     c->layout = mb_system_layout(c->system);
     state->readout = mb_readout_create(c->system, &c->arena);
     state->turns = mb_turns_create(c->system, &c->arena);
-    if (!state->readout || !state->turns || !mb_motion_allocate(&c->arena, c->layout, &c->now))
+    state->cautions = mb_cautions_create(c->system, &c->arena);
+    if (!state->readout || !state->turns || !state->cautions || !mb_motion_allocate(&c->arena, c->layout, &c->now))
         return diag_no_memory(d);
     return mb_saddle_create(c->system, &c->saddle, d);
 }
@@ -139,15 +142,17 @@ static void watch_for_lost_revolutions(mb_state *state, diag *d)
 }
 
 /* Makes the arrival the state from which angles count their turns. */
-static void settle(mb_state *state, diag *d)
+static mb_status settle(mb_state *state, diag *d)
 {
     mb_course *c = &state->course;
     const mb_motion *at = state->arrival->motion;
     c->statistics.t = state->arrival->t;
-    if (c->layout->scene->memories.count == 0) return;
+    if (c->layout->scene->memories.count + c->layout->scene->cautions.count == 0) return MB_OK;
     mb_system_set(c->system, at->t, at->q, at->v);
     if (c->layout->scene->legacy) watch_for_lost_revolutions(state, d);
+    const mb_status status = mb_cautions_check(state->cautions, at->t, d);
     mb_system_accept(c->system);
+    return status;
 }
 
 static mb_status begin(mb_state *state, diag *d)
@@ -164,7 +169,8 @@ static mb_status begin(mb_state *state, diag *d)
     mb_status status = mb_events_create(c, state->integrator, &state->events, d);
     if (status != MB_OK) return status;
     state->arrival = mb_events_arrival(state->events);
-    settle(state, d);
+    status = settle(state, d);
+    if (status != MB_OK) return status;
     state->is_row = true;
     state->rows_waiting = 1 + state->arrival->is_impact;
     c->statistics.rows = (size_t)state->rows_waiting;
@@ -234,9 +240,9 @@ static double next_stop(const mb_state *state, double wanted)
 static mb_status take_step(mb_state *state, double wanted, diag *d)
 {
     mb_course *c = &state->course;
-    const mb_status status = mb_events_step(state->events, next_stop(state, wanted), d);
+    mb_status status = mb_events_step(state->events, next_stop(state, wanted), d);
+    if (status == MB_OK) status = settle(state, d);
     if (status != MB_OK) return status;
-    settle(state, d);
     if (c->redundancy) c->statistics.reactivated_rows += mb_redundancy_switch_on(c->redundancy, state->arrival->motion);
     pass_rows(state);
     return MB_OK;

@@ -11,24 +11,26 @@ typedef struct {
     int frame;
 } constant_load;
 
-static void exert(mb_scene *scene, const constant_load *load, const char *channel, mb_vector velocity)
+static mb_vector exert(mb_scene *scene, const constant_load *load, mb_vector velocity)
 {
     const int32_t carrier = load->frame == FRAME_BODY ? load->ends.body1 : MB_GROUND;
     const mb_vector vector = mb_attach(scene, MB_DIRECTION, carrier, load->vector);
     mb_load(scene, mb_number(scene, 1), mb_dot(scene, vector, velocity));
-    mb_channel_triple(scene, channel, mb_components(scene, vector));
+    return vector;
 }
 
 static void declare_force(const void *params, mb_scene *scene)
 {
     const constant_load *load = params;
-    exert(scene, load, "force", mb_ddt(mb_point(scene, load->ends.body1, load->ends.point1)));
+    const mb_vector force = exert(scene, load, mb_ddt(mb_point(scene, load->ends.body1, load->ends.point1)));
+    mb_channel_triple(scene, "force", mb_components(scene, force));
 }
 
 static void declare_torque(const void *params, mb_scene *scene)
 {
     const constant_load *load = params;
-    exert(scene, load, "torque", mb_spin(scene, load->ends.body1));
+    const mb_vector torque = exert(scene, load, mb_spin(scene, load->ends.body1));
+    mb_torque_channels(scene, load->ends.body1, mb_number(scene, 1), torque);
 }
 
 static mb_status finish(void *params, const doc_node *entry, mb_model *model, diag *d)

@@ -18,6 +18,11 @@ static inline bool mb_coordinate_is_angle(mb_coordinate coordinate)
 /* dz = z2 . (P1 - P2), and az = atan2(x1 . y2, x1 . x2) counting its turns; the others by cyclic change. All are 0 in
  * the model's pose. */
 expr mb_joint_coordinate(mb_scene *scene, mb_coordinate coordinate);
-/* For `finish`: refuses a direction that the joint locks. */
-mb_status mb_require_free_coordinate(mb_coordinate coordinate, const doc_node *entry, const mb_model *model, diag *d);
+
+/* What a stop or a driver acts on: such a coordinate, or else a measure. */
+mb_scene_measure mb_freedom(mb_scene *scene, mb_coordinate coordinate, int32_t measure);
+/* For `finish`: the entry names one of the two, and that is free to move. `verb` is what the element does to it. Copies
+ * its ends. */
+mb_status mb_finish_freedom(mb_coordinate coordinate, int32_t measure, const char *verb, mb_point_pair *ends,
+                            const doc_node *entry, const mb_model *model, diag *d);
 #endif

@@ -1,12 +1,13 @@
 /* model/elements/driver.h: the parameters of a driver, and its ramp. */
 #ifndef MODEL_ELEMENTS_DRIVER_H
 #define MODEL_ELEMENTS_DRIVER_H
-#include "model/scene.h"
+#include "model/elements/coordinate.h"
 
 typedef struct {
-    mb_point_pair ends; /* the measure's */
-    int32_t measure;
-    mb_law motion;
+    mb_point_pair ends; /* the measure's or the joint's */
+    int32_t measure;    /* MB_NONE: the coordinate */
+    mb_coordinate coordinate;
+    mb_law motion, rate; /* one of them */
     double ramp;
 } mb_driver_params;
 

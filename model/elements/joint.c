@@ -2,7 +2,6 @@
  * others, in the order dx, ax, dy, ay, dz, az. */
 #include "model/elements/joint.h"
 
-#include "model/elements/common.h"
 #include "model/elements/coordinate.h"
 #include "model/elements/types.h"
 
@@ -48,16 +47,12 @@ static expr hinge_tilt(mb_scene *scene, const mb_joint_params *joint, int axis)
     return expr_atan2(expr_call("hypot", across, 2), cosine(scene, joint, axis, axis));
 }
 
-/* The angle of the rotation between the two frames, whose cosine is (trace - 1) / 2. */
+/* The angle of the rotation between the two frames. */
 static expr frame_twist(mb_scene *scene, const mb_joint_params *joint)
 {
     const mb_triple sine = mb_relative_rotation(scene, joint->ends, joint->orientation);
-    expr square = mb_number(scene, 0), trace = square;
-    for (int i = 0; i < 3; i++) {
-        square = expr_add(square, expr_mul(sine.at[i], sine.at[i]));
-        trace = expr_add(trace, cosine(scene, joint, i, i));
-    }
-    return expr_atan2(expr_sqrt(square), expr_scale(0.5, expr_shift(trace, -1)));
+    return expr_atan2(expr_sqrt(mb_triple_inner(sine, sine)),
+                      mb_relative_cosine(scene, joint->ends, joint->orientation));
 }
 
 /* The rows also hold in a joint that has turned inside out; this angle tells. */
@@ -72,10 +67,68 @@ static expr branch(mb_scene *scene, const mb_joint_params *joint)
     }
 }
 
+/* The force or torque on body1, global, for the multiplier 1 in that direction's row. */
+static mb_triple unit_reaction(mb_scene *scene, const mb_joint_params *joint, int direction)
+{
+    const int32_t body1 = joint->ends.body1, body2 = joint->ends.body2;
+    if (direction < 3 && body2 != MB_GROUND) return mb_components(scene, axis_on(scene, joint, body1, direction));
+    if (direction < 3)
+        return mb_triple_scale(mb_number(scene, -1), mb_components(scene, axis_on(scene, joint, body2, direction)));
+    const mb_triple first = mb_components(scene, axis_on(scene, joint, body1, direction == 3 ? 1 : 0));
+    return mb_triple_cross(mb_components(scene, axis_on(scene, joint, body2, direction == 5 ? 1 : 2)), first);
+}
+
+/* The torque is about the joint's point on body1. Between two bodies the force acts at that on body2. */
+static void declare_reaction(mb_scene *scene, const mb_joint_params *joint, const expr multipliers[6])
+{
+    const mb_triple zero = mb_components(scene, (mb_vector){0});
+    mb_triple sums[2] = {zero, zero};
+    for (int i = 0; i < 6; i++)
+        if (joint->fixed >> i & 1)
+            sums[i / 3] = mb_triple_add(sums[i / 3], mb_triple_scale(multipliers[i], unit_reaction(scene, joint, i)));
+    const unsigned translations = MB_DX | MB_DY | MB_DZ;
+    if (joint->ends.body2 != MB_GROUND && (joint->fixed & translations) != translations)
+        sums[1] =
+            mb_triple_add(sums[1], mb_triple_cross(sums[0], mb_components(scene, mb_separation(scene, joint->ends))));
+    mb_our_triple(scene, "force", sums[0]);
+    mb_our_triple(scene, "torque", sums[1]);
+}
+
+/* Channels stand in the order of their elements. */
+static size_t first_channel_of(const mb_scene *scene, int32_t element)
+{
+    size_t low = 0, high = scene->channels.count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (scene->channels.items[middle].element < element)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* A hinge's unit reactions are orthonormal, so each multiplier takes the component along its own. */
+void mb_add_to_reaction(mb_scene *scene, int32_t hinge, mb_triple force, mb_triple torque)
+{
+    static const int rows[] = {0, 3, 1, 4, 2};
+    if (mb_scene_exhausted(scene)) return;
+    const mb_joint_params *joint = scene->model->elements.items[hinge].params;
+    mb_scene_channel *multipliers = &scene->channels.items[first_channel_of(scene, hinge)];
+    for (size_t r = 0; r < COUNT_OF(rows); r++) {
+        const mb_triple unit = unit_reaction(scene, joint, rows[r]);
+        const expr share = mb_triple_inner(unit, rows[r] < 3 ? force : torque);
+        multipliers[r].value = expr_add(multipliers[r].value, share);
+        mb_scene_channel *sum = multipliers + COUNT_OF(rows) + (rows[r] < 3 ? 0 : 3);
+        for (int i = 0; i < 3; i++)
+            sum[i].value = expr_add(sum[i].value, expr_mul(share, unit.at[i]));
+    }
+}
+
 static void declare(const void *params, mb_scene *scene)
 {
     const mb_joint_params *joint = params;
-    expr inside_out = branch(scene, joint);
+    expr inside_out = branch(scene, joint), multipliers[6] = {0};
     for (int i = 0; i < 6; i++) {
         const bool angular = i % 2;
         const int axis = i / 2, direction = angular ? 3 + axis : axis;
@@ -88,8 +141,10 @@ static void declare(const void *params, mb_scene *scene)
             row->branch = inside_out; /* on the first angular row only */
             inside_out = (expr){0};
         }
-        mb_channel(scene, channels[direction], mb_multiplier(scene, index));
+        multipliers[direction] = mb_multiplier(scene, index);
+        mb_channel(scene, channels[direction], multipliers[direction]);
     }
+    declare_reaction(scene, joint, multipliers);
 }
 
 static mb_status finish(void *params, const doc_node *entry, mb_model *model, diag *d)

@@ -6,7 +6,7 @@
 #include "model/elements/types.h"
 #include "model/faults/faults.h"
 
-#define LEAST_DISTANCE 1e-6 /* below it a distance has the rate 0, as in FreeDyn */
+#define LEAST_DISTANCE 1e-6 /* below it a distance has the rate 0 in FreeDyn */
 enum { FORM_EXACT = -1, FORM_LEGACY };
 
 mb_vector mb_measure_axis(mb_scene *scene, const mb_measure_params *measure)
@@ -58,7 +58,8 @@ static void declare_distance(const void *params, mb_scene *scene)
 static void declare_distance_rate(const void *params, mb_scene *scene)
 {
     const mb_measure_params *m = params;
-    mb_measure(scene, mb_distance_rate(scene, m->ends, LEAST_DISTANCE), false, true);
+    const double least = mb_least_distance(scene->model, scene->legacy, m->ends, LEAST_DISTANCE);
+    mb_measure(scene, mb_distance_rate(scene, m->ends, least), false, true);
 }
 
 static void declare_angle(const void *params, mb_scene *scene)
@@ -208,7 +209,7 @@ MEASURE(velocity, finish_frame_and_offset, "a component of the velocity of point
 MEASURE(distance, finish_frame_and_offset, "the distance between two points",
         MB_POINT_FIELDS, OFFSET_FIELD);
 MEASURE(distance_rate, finish_frame_and_offset,
-        "the rate of the distance between two points; 0 while that is below 1e-6",
+        "the rate of the distance between two points; 0 while they coincide",
         MB_POINT_FIELDS);
 MEASURE(angle, finish_angle, "the angle of body1 against body2, continued over its turns",
         ANGLE_FIELDS, {"offset", 0, MB_OTHER, "what is subtracted: `none` or `initial`"});

@@ -27,9 +27,16 @@
     TYPE(mb_constant_torque) \
     TYPE(mb_expression_force) \
     TYPE(mb_expression_torque) \
+    TYPE(mb_curve_force) \
+    TYPE(mb_curve_torque) \
+    TYPE(mb_contact) \
     TYPE(mb_impact) \
     TYPE(mb_stop) \
+    TYPE(mb_sensor) \
     TYPE(mb_driver) \
+    TYPE(mb_external_gear) \
+    TYPE(mb_internal_gear) \
+    TYPE(mb_bevel_gear) \
     TYPE(mb_output)
 // clang-format on
 

@@ -135,11 +135,21 @@ expr expr_choose(expr condition, expr yes, expr no)
                      (expr_operation){.code = EXPR_CHOOSE, .a = condition.node, .b = yes.node, .c = no.node});
 }
 
-expr expr_spline(const spline *curve, expr at)
+static expr spline_of_order(const spline *curve, expr at, int16_t order)
 {
-    expr_operation operation = {.code = EXPR_SPLINE, .a = at.node};
+    expr_operation operation = {.code = EXPR_SPLINE, .order = order, .a = at.node};
     operation.curve = curve;
     return expr_make(at.graph, operation);
+}
+
+expr expr_spline(const spline *curve, expr at)
+{
+    return spline_of_order(curve, at, 0);
+}
+
+expr expr_spline_integral(const spline *curve, expr to)
+{
+    return spline_of_order(curve, to, -1);
 }
 
 expr expr_step(expr x, expr x0, expr y0, expr x1, expr y1, expr_step_mode mode)

@@ -38,7 +38,8 @@ expr expr_less_equal(expr a, expr b);
 expr expr_choose(expr condition, expr yes, expr no);
 /* Any function of the model format by its name, such as "sin" or "max"; the name and the count must be right. */
 expr expr_call(const char *function, const expr *arguments, size_t count);
-expr expr_spline(const spline *curve, expr at); /* the curve outlives the graph and its tapes */
+expr expr_spline(const spline *curve, expr at);          /* the curve outlives the graph and its tapes */
+expr expr_spline_integral(const spline *curve, expr to); /* from its first knot */
 
 typedef enum { EXPR_STEP_POLYNOMIAL, EXPR_STEP_COSINE, EXPR_STEP_HARD, EXPR_STEP_CUBIC } expr_step_mode;
 expr expr_step(expr x, expr x0, expr y0, expr x1, expr y1, expr_step_mode mode);

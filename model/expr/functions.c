@@ -144,6 +144,15 @@ bool expr_function_arity(const char *name, size_t *least, size_t *most)
     return true;
 }
 
+bool expr_function_in_freedyn2(const char *name, size_t argument_count)
+{
+    static const char *const shared[] = {"sin",  "cos", "tan", "asin", "acos", "atan", "sinh",  "cosh",
+                                         "tanh", "exp", "log", "sqrt", "abs",  "sign", "atan2", "if_else"};
+    for (size_t i = 0; i < COUNT_OF(shared); i++)
+        if (text_equal(name, shared[i])) return true;
+    return argument_count == 2 && (text_equal(name, "min") || text_equal(name, "max"));
+}
+
 const char *expr_closest_function(const char *name)
 {
     static const char *const elsewhere[][2] = {{"ln", "log"}, {"sgn", "sign"}, {"if", "if_else"}};

@@ -42,7 +42,7 @@ typedef enum {
 /* The operands a, b, c are nodes in a graph, and indices of values on a tape. Unused bytes are 0: it is a hash key. */
 typedef struct expr_operation {
     uint8_t code, detail;
-    uint16_t order;
+    int16_t order;
     int32_t a;
     union {
         struct {
@@ -87,6 +87,7 @@ expr expr_chain(expr a, expr b);
 expr expr_formula(const char *text, const expr *arguments, size_t count);
 /* How many arguments a function takes; false if there is no such function. */
 bool expr_function_arity(const char *name, size_t *least, size_t *most);
+bool expr_function_in_freedyn2(const char *name, size_t argument_count);
 const char *expr_closest_function(const char *name); /* may be NULL */
 
 bool expr_push(expr_graph *graph, expr_node_list *list, int32_t node);

@@ -194,6 +194,16 @@ expr expr_table_at(expr_table_call call, expr abscissa)
     return call.curve ? expr_spline(call.curve, abscissa) : expr_step(abscissa, a[1], a[2], a[3], a[4], call.mode);
 }
 
+static void require_freedyn2(parser *p, const char *start, const char *name, const argument_list *arguments)
+{
+    const bool is_step = text_equal(name, "step");
+    if (is_step ? arguments->mode != EXPR_STEP_CUBIC : expr_function_in_freedyn2(name, arguments->values.count)) return;
+    diag *d = fail(p, start, "%s \"%.80s\"%s goes beyond freedyn2's format", is_step ? "the mode" : "the function",
+                   is_step ? "cubic" : name, expr_function_in_freedyn2(name, 2) ? " of other than two values" : "");
+    diag_cause(d, "lack the line format: 1");
+    diag_remedy(d, "add the line \"format: 1\" at the top of the file");
+}
+
 static expr parse_call(parser *p, const char *start, const char *name)
 {
     const spline *curve = p->scope->curve ? p->scope->curve(p->scope->context, name) : NULL;
@@ -210,6 +220,7 @@ static expr parse_call(parser *p, const char *start, const char *name)
         diag_remedy(fail(p, start, "\"%.80s\" is given %zu argument%s", name, count, count == 1 ? "" : "s"),
                     "it takes %s%zu%s", most > least ? "at least " : "", least,
                     is_step ? ", as in step(x, x0, y0, x1, y1)" : "");
+    if (!curve && p->scope->freedyn2_only) require_freedyn2(p, start, name, &arguments);
     if (p->failed || !a) return nothing(p);
     if (!curve && !is_step) return expr_call(name, a, count);
     const expr_table_call call = {curve, a, arguments.mode};

@@ -21,6 +21,7 @@ typedef struct {
     const char *allowed; /* completes "it may use ...": "t, parameters and inputs" */
     int *open_tables;    /* may be NULL; counts the splines and steps around the name that `value` is asked for */
     expr (*table)(void *context, expr_table_call call); /* may be NULL; makes each spline and step itself */
+    bool freedyn2_only; /* refuses the functions and the mode of a step that freedyn2 lacks */
 } expr_scope;
 
 /* Of parentheses, calls, signs and exponents within each other. Sums and products may be of any length. */

@@ -57,6 +57,11 @@ static void fit_zero_clamped(spline_piece *p, size_t count)
     }
 }
 
+static double area_to(const spline_piece *p, double u)
+{
+    return p->area + u * (p->y + u * (p->b / 2 + u * (p->c / 3 + u * p->d / 4)));
+}
+
 bool spline_fit(arena *a, spline_kind kind, const double *x, const double *y, size_t count, spline *out)
 {
     spline_piece *pieces = ARENA_NEW(a, spline_piece, count);
@@ -67,6 +72,8 @@ bool spline_fit(arena *a, spline_kind kind, const double *x, const double *y, si
         fit_akima(pieces, count);
     else
         fit_zero_clamped(pieces, count);
+    for (size_t i = 1; i < count; i++)
+        pieces[i].area = area_to(&pieces[i - 1], x[i] - x[i - 1]);
     *out = (spline){pieces, count};
     return true;
 }
@@ -78,6 +85,7 @@ double spline_value(const spline *curve, double at, int derivative)
         if (p[span / 2].x <= at) p += span / 2;
     const double u = at - p->x;
     switch (derivative) {
+    case -1: return area_to(p, u);
     case 0: return p->y + u * (p->b + u * (p->c + u * p->d));
     case 1: return p->b + u * (2 * p->c + u * 3 * p->d);
     case 2: return 2 * p->c + 6 * p->d * u;

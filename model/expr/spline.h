@@ -8,6 +8,7 @@ typedef enum { SPLINE_AKIMA, SPLINE_ZERO_CLAMPED } spline_kind;
 /* S = y + b u + c u^2 + d u^3 with u = at - x, from the last knot not beyond `at`, or else from the first. */
 typedef struct {
     double x, y, b, c, d;
+    double area; /* under the curve, from the first knot to this one */
 } spline_piece;
 
 typedef struct {
@@ -17,5 +18,5 @@ typedef struct {
 
 /* x rises strictly, and there are at least three points. False without memory. */
 bool spline_fit(arena *a, spline_kind kind, const double *x, const double *y, size_t count, spline *out);
-double spline_value(const spline *curve, double at, int derivative);
+double spline_value(const spline *curve, double at, int derivative); /* -1: the integral from the first knot */
 #endif

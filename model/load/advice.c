@@ -52,8 +52,13 @@ static void note_unused_parameters(loader *l)
     }
 }
 
-void load_advice(loader *l, const mb_scene *scene)
+void load_advice(loader *l, mb_scene *scene)
 {
+    for (size_t i = 0; i < l->model->elements.count; i++) {
+        const mb_element *element = &l->model->elements.items[i];
+        scene->element = (int32_t)i;
+        if (element->type->advise) element->type->advise(element->params, scene, l->diag);
+    }
     advise_on_constraints(l, scene);
     note_unconnected_bodies(l);
     note_unused_parameters(l);

@@ -67,6 +67,7 @@ static bool calculate(calculator *c, doc_node *node)
     const expr_scope scope = {.context = c,
                               .value = parameter_value,
                               .closest = closest_parameter,
+                              .freedyn2_only = l->model->freedyn2_only,
                               .allowed = "parameters only, since it starts with =; a law is written without ="};
     const size_t waiting = c->stack.count;
     const char *text = formula + 1 + strspn(formula + 1, " \t");

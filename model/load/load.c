@@ -19,10 +19,10 @@ static bool read_format(loader *l)
 {
     const doc_node *given = doc_get(l->tree->root, "format");
     int format = 0;
+    l->model->freedyn2_only = !given;
     if (!given) return true;
     if (!load_count(l, given, "format", &format)) return false;
-    l->takes_ours = format == NEWEST_FORMAT;
-    if (l->takes_ours) return true;
+    if (format == NEWEST_FORMAT) return true;
     load_refuse(l, given, "format %d is %s this program knows", format, format ? "newer than" : "none that");
     diag_cause(l->diag, "have an unknown format");
     return load_remedy(l, format ? "use a newer plumbline" : "write format: 1, or leave it out");

@@ -11,7 +11,6 @@ typedef struct {
     arena *scratch; /* the copy's arena */
     diag *diag;
     mb_status status;
-    bool takes_ours;     /* the model has `format: 1` */
     const char *subject; /* what messages are about: `body "arm"`; may be NULL */
     lookup law_names;    /* of parameters, inputs and measures */
     lookup used_names;   /* all that occur in formulas and laws */
@@ -70,5 +69,5 @@ bool load_splines(loader *l);
 bool load_elements(loader *l);
 bool load_initial_state(loader *l);
 bool load_expectations(loader *l);
-void load_advice(loader *l, const mb_scene *scene);
+void load_advice(loader *l, mb_scene *scene);
 #endif

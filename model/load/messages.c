@@ -64,7 +64,7 @@ const char *load_closest_key(loader *l, const char *word, const doc_node *map)
 
 bool load_needs_format(loader *l, const doc_node *at, const char *what)
 {
-    if (l->takes_ours) return true;
+    if (!l->model->freedyn2_only) return true;
     load_refuse(l, at, "%s goes beyond freedyn2's format", what);
     diag_cause(l->diag, "lack the line format: 1");
     return load_remedy(l, "add the line \"format: 1\" at the top of the file");

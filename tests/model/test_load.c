@@ -232,8 +232,9 @@ static void the_last_frame_becomes_the_start(void **state)
 static void the_examples_of_freedyn2_load(void **state)
 {
     (void)state;
-    static const char *const names[] = {"bushing_mount", "driven_rotor", "forced_oscillator", "input_oscillator",
-                                        "parallelogram", "pendulum",     "spline_slider"};
+    static const char *const names[] = {"bushing_mount",    "driven_rotor",  "forced_oscillator",
+                                        "input_oscillator", "parallelogram", "pendulum",
+                                        "spline_slider",    "bouncing_ball", "double_wishbone"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         mb_model *m = model_from_file(shared_path("corpus/freedyn2/yaml/%s.yaml", names[i]));
         assert_string_equal(m->name, names[i]);

@@ -78,11 +78,13 @@ static double channel(rig *r, const char *name)
     return NAN;
 }
 
+/* Those that freedyn2 writes too. */
 static void assert_channels(const rig *r, const char *expected)
 {
     text_buffer names = {0};
     for (size_t i = 0; i < r->scene->channels.count; i++)
-        text_format(&names, "%s%s", i ? " " : "", r->scene->channels.items[i].name);
+        if (!r->scene->channels.items[i].ours)
+            text_format(&names, "%s%s", i ? " " : "", r->scene->channels.items[i].name);
     assert_string_equal(text_view(&names), expected);
     text_free(&names);
 }
