@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "results/cursor.h"
+#include "solver/linear/vector.h"
 #include "verify/admit.h"
 #include "verify/inspection.h"
 #include "verify/walk.h"
@@ -74,22 +75,37 @@ static mb_status append_rounded(const inspection *file, const frame *from, frame
 typedef struct {
     track *steps; /* NULL if none are wanted */
     size_t next;
-    frame step;
-    double last; /* the time of the last one shown */
+    frame sides[2];
+    double slack; /* a row so near an impact gives way to it */
+    double last;  /* the time of the last one shown */
 } event_source;
+
+/* A mere jump of the forces is in no file. */
+static bool is_impact(const frame_layout *layout, const frame sides[2])
+{
+    const double *before = sides[0].part[FRAME_VELOCITY], *after = sides[1].part[FRAME_VELOCITY];
+    const double least = 1e-8 * vector_largest(before, layout->width[FRAME_VELOCITY]);
+    for (size_t i = 0; i < layout->width[FRAME_VELOCITY]; i++)
+        if (fabs(after[i] - before[i]) > least) return true;
+    return false;
+}
 
 static mb_status append_events(const inspection *file, event_source *events, frame *row, reduction *out, diag *d)
 {
     mb_status status = MB_OK;
-    for (; status == MB_OK && events->steps && events->next < track_count(events->steps); events->next++) {
-        status = track_read(events->steps, events->next, &events->step, d);
-        if (status != MB_OK || events->step.t > row->t) break;
+    frame *sides = events->sides;
+    for (; status == MB_OK && events->steps && events->next + 1 < track_count(events->steps); events->next++) {
+        status = track_read(events->steps, events->next, &sides[0], d);
+        if (status != MB_OK || sides[0].t > row->t + events->slack) break;
+        if (!(sides[0].flags & FRAME_BEFORE_EVENT)) continue;
+        status = track_read(events->steps, events->next + 1, &sides[1], d);
+        if (status != MB_OK || !is_impact(track_layout(events->steps), sides)) continue;
         frame side = *row;
-        side.t = events->step.t;
-        side.flags = events->step.flags;
-        if (!(side.flags & (FRAME_BEFORE_EVENT | FRAME_AFTER_EVENT))) continue;
-        events->last = side.t;
-        status = append_rounded(file, &events->step, &side, out, d);
+        events->last = side.t = sides[0].t;
+        for (size_t k = 0; status == MB_OK && k < 2; k++) {
+            side.flags = sides[k].flags;
+            status = append_rounded(file, &sides[k], &side, out, d);
+        }
     }
     return status;
 }
@@ -109,10 +125,8 @@ static mb_status sample_run(const inspection *file, track *rows, track_cursor *c
             status = track_read(rows, n, row, d);
         if (status == MB_OK) status = append_events(file, events, row, out, d);
         if (status != MB_OK) break;
-        if (row->t - events->last < 1e-9 * track_end_time(rows) ||
-            row->flags & (FRAME_BEFORE_EVENT | FRAME_AFTER_EVENT))
-            continue;
-        status = cursor_at(cursor, row->t, true, &found, d);
+        if (row->t - events->last <= events->slack || row->flags & (FRAME_BEFORE_EVENT | FRAME_AFTER_EVENT)) continue;
+        status = cursor_at(cursor, row->t, false, &found, d);
         if (!found.frame) continue;
         if (n > 0 && !(row->flags & FRAME_AFTER_GAP)) out->widest = fmax(out->widest, row->t - last);
         last = row->t;
@@ -133,9 +147,10 @@ static mb_status reduce(const inspection *file, track *rows, const tight_run *ti
     mb_status status = frame_allocate(&scratch, track_layout(rows), &row) ? MB_OK : diag_no_memory(d);
     if (status == MB_OK) status = track_create(&layout, &out->rows, d);
     if (status == MB_OK) status = cursor_create(tight->steps, &cursor, d);
-    event_source events = {file->event_count > 0 ? tight->steps : NULL, .last = NAN};
-    if (status == MB_OK && !frame_allocate(&scratch, track_layout(tight->steps), &events.step))
-        status = diag_no_memory(d);
+    event_source events = {file->event_count > 0 ? tight->steps : NULL, .slack = 1e-9 * track_end_time(rows),
+                           .last = NAN};
+    for (size_t k = 0; status == MB_OK && k < 2; k++)
+        if (!frame_allocate(&scratch, track_layout(tight->steps), &events.sides[k])) status = diag_no_memory(d);
     if (status == MB_OK) status = sample_run(file, rows, cursor, &events, step, &row, out, d);
     cursor_free(cursor);
     arena_free(&scratch);

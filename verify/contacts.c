@@ -24,16 +24,18 @@ static size_t row_of(const model_rig *rig, size_t contact)
     return (size_t)rig->scene->contacts.items[contact].row;
 }
 
-/* The rate of a closed gap may drift as a joint's does, so it stays closed while it touches. */
+/* The rate of a closed gap may drift as a joint's does, so it stays closed while it touches. An event needs it exact.
+ */
 static bool rests(const inspection *in, const station *before, const station *here, size_t i)
 {
     const model_rig *rig = in->rig;
     const mb_contact *contact = &rig->impacts.contacts[i];
     const balance_scales *s = &in->scales[contact->island];
     if (!(fabs(here->gaps[i]) <= CLOSED_GAP * contact->length)) return false;
-    if (before && before->at.t < here->at.t && !before->at.open[row_of(rig, i)]) return true;
+    const bool at_event = here->flags & (FRAME_BEFORE_EVENT | FRAME_AFTER_EVENT);
+    if (before && !at_event && !before->at.open[row_of(rig, i)]) return true;
     const double speed = rig->scene->rows.items[row_of(rig, i)].angular ? island_spin(s) : island_speed(s);
-    return fabs(here->gaps[rig->impacts.count + i]) <= CLOSED_SPEED * speed;
+    return fabs(here->gaps[rig->impacts.count + i]) <= (at_event ? 1e-3 : 1) * CLOSED_SPEED * speed;
 }
 
 void contacts_find_closed(const inspection *in, const station *before, station *here)
@@ -42,8 +44,7 @@ void contacts_find_closed(const inspection *in, const station *before, station *
     mb_impacts_read(&rig->impacts, here->gaps);
     for (size_t i = 0; i < rig->impacts.count; i++) {
         const size_t row = row_of(rig, i);
-        here->at.open[row] =
-            evidence_needs_multipliers(&in->seen) ? !rests(in, before, here, i) : here->reported[row] == 0;
+        here->at.open[row] = here->reported ? here->reported[row] == 0 : !rests(in, before, here, i);
     }
     rig_set(rig, &here->at);
 }

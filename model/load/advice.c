@@ -7,7 +7,7 @@ static void advise_on_constraints(loader *l, const mb_scene *scene)
     const mb_model *model = l->model;
     const size_t freedoms = 6 * model->bodies.count;
     size_t rows = 0;
-    for (size_t i = 0; i < scene->rows.count; i++)
+    for (size_t i = 0; i < scene->rows.count - scene->contacts.count; i++)
         rows += scene->rows.items[i].element != MB_NONE;
     if (rows > freedoms) {
         diag_warning(l->diag, (diag_place){model->path, 0},
