@@ -1,7 +1,7 @@
 """Runs random models through the real FreeDyn and through `plumbline migrate`, and reports where they differ.
 
-Exit: 0 if at least 99 % of the well-conditioned models pass `match`, no miss is an error and no changed model passes;
-1 if not; 2 if the test could not be run.
+Exit: 0 if at least 99 % of the well-conditioned models (with --blocks, 95 %) pass `match`, no miss is an error and no
+changed model passes; 1 if not; 2 if the test could not be run.
 """
 
 import argparse
@@ -18,6 +18,7 @@ from .migration import Match, migrate
 from .recording import Recording, record, write_model
 
 REQUIRED_SHARE = 0.99
+REQUIRED_SHARE_WITH_BLOCKS = 0.95
 NOTICEABLE_MOVEMENT = 1e-3
 # With these FreeDyn's results follow the errors of its own linear solver, which no other program can repeat.
 ILL_CONDITIONED = {"millimetres", "massless connector", "redundant row"}
@@ -28,6 +29,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python3 -m tests.differential", description=__doc__)
     parser.add_argument("--seed", type=int, default=1, help="the first seed")
     parser.add_argument("--count", type=int, default=100, help="the number of seeds")
+    parser.add_argument("--blocks", action="store_true", help="add gears, mesh contact and the other rarer blocks")
     parser.add_argument("--jobs", type=int, default=os.cpu_count() or 1)
     parser.add_argument("--time-limit", type=int, default=30, help="for FreeDyn, in seconds per model")
     parser.add_argument("--cache", type=Path, default=cache, help="keeps FreeDyn's results (%(default)s)")
@@ -44,8 +46,9 @@ def share(part: int, whole: int) -> str:
 def record_solved_cases(options: argparse.Namespace) -> list[Case]:
     seeds = range(options.seed, options.seed + options.count)
     solved = []
+    recorder = partial(record_case, cache=options.cache, time_limit=options.time_limit, blocks=options.blocks)
     with ThreadPoolExecutor(options.jobs) as pool:
-        for case in pool.map(partial(record_case, cache=options.cache, time_limit=options.time_limit), seeds):
+        for case in pool.map(recorder, seeds):
             if case.recording.failure:
                 print(f"  FreeDyn does not solve {case.model.name}: {case.recording.failure}", flush=True)
             else:
@@ -93,7 +96,8 @@ def check_agreement(options: argparse.Namespace, cases: list[Case]) -> bool:
         match, features = matches[model.name], "".join(f" [{feature}]" for feature in sorted(model.features))
         print(f"  {model.name}{features}: {match.verdict}: {'passes so' if model.name in cured else match.message}")
     explained = all(matches[model.name].verdict in ("fail", "unproven") for model in misses)
-    return explained and sum(matches[case.model.name].passed for case in sound) >= REQUIRED_SHARE * len(sound)
+    required = REQUIRED_SHARE_WITH_BLOCKS if options.blocks else REQUIRED_SHARE
+    return explained and sum(matches[case.model.name].passed for case in sound) >= required * len(sound)
 
 
 def check_sensitivity(options: argparse.Namespace, cases: list[Case]) -> bool:

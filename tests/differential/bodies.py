@@ -1,6 +1,6 @@
 """Rigid bodies, and the generic joints between them."""
 
-from .algebra import ZERO, add, random_frame, random_vector, scale
+from .algebra import ZERO, Frame, add, random_frame, random_vector, scale
 from .draft import GROUND, Body, Draft, Pair
 from .fds import Value
 
@@ -10,25 +10,30 @@ USUAL_JOINTS = ("dx dy dz ax ay", "dx dy dz ay az", "dx dy dz", "dx dy ax ay", "
 
 def add_bodies(draft: Draft) -> None:
     for _ in range(draft.random.randint(1, 8)):
-        centre, axes = random_vector(draft.random, 0.8), random_frame(draft.random)
-        mass = draft.number(0.5, 5.0)
-        a, b, c = edges = [draft.number(0.3, 0.9) for _ in range(3)]
-        moving = draft.starts_moving and draft.chance(0.8)
-        keys: dict[str, Value] = {
-            "InitialVelocityVector": random_vector(draft.random, 0.7) if moving else ZERO,
-            "InitialOmegaVector": random_vector(draft.random, 2.0) if moving else ZERO,
-            "RegardVelocityInertiaForcesInsideJacobian": draft.chance(0.5),
-            "Mass": mass,
-            "LocationCenterMass": centre,
-            "Inertia": scale(mass / 12, (b * b + c * c, a * a + c * c, a * a + b * b)),
-            "OrientationPAI": axes,
-        }
-        if draft.model.newer_dialect:
-            keys["Geometry"] = "Box " + " ".join(f"{edge:.6f}" for edge in edges)
-            keys["Geometry Position"] = centre
-            keys["Geometry Orientation"] = axes
-        block = draft.add("Body", "Rigid_EulerParameter_PAI", "body", keys)
-        draft.bodies.append(Body(block.identifier, centre, axes))
+        draft.bodies.append(add_body(draft))
+
+
+def add_body(draft: Draft) -> Body:
+    """Later stages pick it for their elements only if the caller lists it in the draft."""
+    centre, axes = random_vector(draft.random, 0.8), random_frame(draft.random)
+    mass = draft.number(0.5, 5.0)
+    a, b, c = edges = [draft.number(0.3, 0.9) for _ in range(3)]
+    moving = draft.starts_moving and draft.chance(0.8)
+    keys: dict[str, Value] = {
+        "InitialVelocityVector": random_vector(draft.random, 0.7) if moving else ZERO,
+        "InitialOmegaVector": random_vector(draft.random, 2.0) if moving else ZERO,
+        "RegardVelocityInertiaForcesInsideJacobian": draft.chance(0.5),
+        "Mass": mass,
+        "LocationCenterMass": centre,
+        "Inertia": scale(mass / 12, (b * b + c * c, a * a + c * c, a * a + b * b)),
+        "OrientationPAI": axes,
+    }
+    if draft.model.newer_dialect:
+        keys["Geometry"] = "Box " + " ".join(f"{edge:.6f}" for edge in edges)
+        keys["Geometry Position"] = centre
+        keys["Geometry Orientation"] = axes
+    block = draft.add("Body", "Rigid_EulerParameter_PAI", "body", keys)
+    return Body(block.identifier, centre, axes)
 
 
 def add_tree_joints(draft: Draft) -> None:
@@ -59,3 +64,9 @@ def add_joint(draft: Draft, pair: Pair) -> None:
         force, torque = (axis, ZERO) if flag.startswith("d") else (ZERO, axis)
         keys[f"{flag}Fixed"] = flag in wanted and draft.lock(pair, force, point, torque)
     draft.add("Constraint", "Generic", "joint", {**keys, "Location": point, "ConstraintOrientation": axes})
+
+
+def hold(draft: Draft, pair: Pair, flags: str, axes: Frame) -> None:
+    """Locks these freedoms of the first body, which has no other joint, at its centre."""
+    keys: dict[str, Value] = {"BodyIDs": pair.identifiers, **{f"{flag}Fixed": flag in flags.split() for flag in FLAGS}}
+    draft.add("Constraint", "Generic", "joint", {**keys, "Location": pair.first.centre, "ConstraintOrientation": axes})

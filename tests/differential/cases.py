@@ -19,14 +19,14 @@ class Case:
     movement: float | None  # of FreeDyn's result under that change; None if FreeDyn did not solve both
 
 
-def record_case(seed: int, cache: Path, time_limit: int) -> Case:
+def record_case(seed: int, cache: Path, time_limit: int, *, blocks: bool) -> Case:
     def between(reference: Model, other: Model) -> float | None:
         first, second = (record(model, cache, time_limit) for model in (reference, other))
         if first.failure or second.failure:
             return None
         return movement(first.folder / f"{reference.name}.srf", second.folder / f"{other.name}.srf", model.metre)
 
-    model = generate(seed)
+    model = generate(seed, blocks=blocks)
     changed, change = change_one_value(model)
     recording = record(model, cache, time_limit)
     moved = None

@@ -4,13 +4,15 @@ from collections.abc import Callable
 from copy import deepcopy
 from random import Random
 
-from . import bodies, data_objects, habits, loads, measures, motions, settings, slips
+from . import bodies, data_objects, gears, habits, loads, measures, motions, settings, slips
 from .draft import Draft
 from .fds import Model
 
-# A further block type is a module with a function that takes the draft, and a line here. A stage draws from the same
-# random numbers as those before it, so one added at the end leaves the rest of each seed's model as it is.
-STAGES: tuple[Callable[[Draft], None], ...] = (
+Stage = Callable[[Draft], None]
+
+# A stage draws from the same random numbers as those before it, so one added at the end leaves the rest of each seed's
+# model as it is.
+STAGES: tuple[Stage, ...] = (
     settings.add_settings,
     bodies.add_bodies,
     data_objects.add_parameters,
@@ -21,6 +23,8 @@ STAGES: tuple[Callable[[Draft], None], ...] = (
     measures.add_measures,
     loads.add_gravity,
     loads.add_loads,
+)
+REWORKINGS: tuple[Stage, ...] = (
     slips.make_a_slip,
     habits.hang_on_two_ball_joints,
     habits.insert_connector,
@@ -28,15 +32,30 @@ STAGES: tuple[Callable[[Draft], None], ...] = (
     habits.overdo_damping,
     habits.use_millimetres,
 )
+# With --blocks one of these, and each of the others by chance, takes the place of the reworkings. A further block type
+# is a module with a function that takes the draft and names itself in the model's features, and a line here.
+BLOCKS: tuple[Stage, ...] = (
+    measures.add_accelerometers,
+    measures.add_euler_parameters,
+    gears.add_gears,
+)
+CHANCE_OF_FURTHER_BLOCK = 0.25
 CHANGE = 1.01
 CHANGEABLE_KEYS = ("Mass", "ForceExpression", "TorqueExpression")
 
 
-def generate(seed: int) -> Model:
+def generate(seed: int, *, blocks: bool = False) -> Model:
     draft = Draft(f"seed_{seed:05d}", seed)
     for stage in STAGES:
         stage(draft)
+    for stage in _choose_blocks(draft) if blocks else REWORKINGS:
+        stage(draft)
     return draft.model
+
+
+def _choose_blocks(draft: Draft) -> list[Stage]:
+    certain = draft.random.choice(BLOCKS)
+    return [stage for stage in BLOCKS if stage is certain or draft.chance(CHANCE_OF_FURTHER_BLOCK)]
 
 
 def change_one_value(model: Model) -> tuple[Model, str]:

@@ -18,7 +18,7 @@ def add_gravity(draft: Draft) -> None:
 
 def add_loads(draft: Draft) -> None:
     for _ in range(draft.random.randint(1, 5)):
-        draft.random.choice((_add_force, _add_force, _add_torque, _add_spring))(draft, draft.pair())
+        draft.random.choice((_add_force, _add_force, _add_torque, add_spring))(draft, draft.pair())
 
 
 def _add_force(draft: Draft, pair: Pair) -> None:
@@ -27,7 +27,7 @@ def _add_force(draft: Draft, pair: Pair) -> None:
     _force(draft, pair, points, direction_type, load_law(draft, 15.0))
 
 
-def _add_spring(draft: Draft, pair: Pair) -> None:
+def add_spring(draft: Draft, pair: Pair) -> None:
     points = (draft.point_on(pair.first), draft.point_on(pair.second))
     stretch = measures.translational(draft, pair, "disp", "XYZ", points, offset=True)
     rate = measures.translational(draft, pair, "vel", "XYZ", points, offset=True)

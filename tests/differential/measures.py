@@ -10,6 +10,25 @@ def add_measures(draft: Draft) -> None:
         draft.random.choice((_add_translational, _add_translational, _add_rotational))(draft)
 
 
+def add_accelerometers(draft: Draft) -> None:
+    for _ in range(draft.random.randint(1, 2)):
+        pair = Pair(draft.random.choice(draft.bodies), GROUND)
+        points = (draft.point_on(pair.first), draft.point_on(GROUND))
+        translational(draft, pair, "acc", draft.random.choice("XYZ"), points, offset=draft.chance(0.5))
+    draft.model.features.add("accelerometer")
+
+
+def add_euler_parameters(draft: Draft) -> None:
+    for _ in range(draft.random.randint(1, 2)):
+        keys: dict[str, Value] = {
+            "BodyIDs": Pair(draft.random.choice(draft.bodies), GROUND).identifiers,
+            "EulerParameterIndex": draft.random.randrange(4),
+            "IsStateMeasure": draft.chance(0.5),
+        }
+        draft.add("Measure", "EP", "measure", keys)
+    draft.model.features.add("Euler parameter")
+
+
 def translational(
     draft: Draft, pair: Pair, mode: str, coordinate: str, points: tuple[Vector, Vector], *, offset: bool
 ) -> str:
