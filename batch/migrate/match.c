@@ -58,33 +58,12 @@ static double common_end(const migration *m)
     return end > 0 && end < m->legacy->settings.end_time ? end : 0;
 }
 
-static void report_widening(migration *m, const comparison *compared, const compare_options *options, double spread)
-{
-    finding_list *list = m->job->findings;
-    finding *f = m->match;
-    double widest = options->limit;
-    for (size_t kind = 0; kind < COMPARE_KINDS; kind++) {
-        if (options->limits[kind] <= options->limit) continue;
-        widest = fmax(widest, options->limits[kind]);
-        finding_detail(list, f, "The limit for %s was widened from %s to %s.", compare_kind_name((compare_kind)kind),
-                       number_rounded(options->limit, 3).text, number_rounded(options->limits[kind], 3).text);
-    }
-    f->message = finding_text(list,
-                              "%s The limit was widened to at most %s: changing the masses in their last bits moves "
-                              "this run by %s, so FreeDyn would not match itself more closely.",
-                              f->message, number_rounded(widest, 3).text, number_rounded(spread, 3).text);
-    if (f->verdict != VERDICT_PASS) return;
-    /* A pass must show the most that was allowed, whichever kind came nearest to its own limit. */
-    f->value = compared->largest;
-    f->limit = widest;
-}
-
-/* Round-off is measured only up to a horizon: beyond it, it grows without bound and would widen every limit. */
-static mb_status widen(migration *m, const agreement *judged, compare_options *options, double *spread)
+/* The spread is measured only up to a horizon: beyond it, it grows without bound and would widen every limit. */
+static mb_status widen(migration *m, const agreement *judged, compare_options *options, widening *widened)
 {
     const double until = options->until;
     if (!isnan(judged->horizon)) options->until = judged->horizon;
-    const mb_status status = migration_widen(m, judged->pointwise, options, spread);
+    const mb_status status = migration_widen(m, judged->pointwise, options, widened);
     options->until = until;
     return status;
 }
@@ -111,16 +90,17 @@ static mb_status judge(migration *m)
                                   .until = common_end(m),
                                   .redundant_rows = m->legacy_run.statistics.redundant_rows > 0}};
     agreement judged;
-    double spread = 0;
+    widening widened = {0};
     mb_status status = agreement_judge(&request, &judged, &m->job->diagnostics);
     if (status == MB_OK && judged.pointwise->verdict == VERDICT_FAIL)
-        status = widen(m, &judged, &request.options, &spread);
-    if (status == MB_OK && spread > 0) {
+        status = widen(m, &judged, &request.options, &widened);
+    if (status == MB_OK && widened.spread > 0) {
         agreement_free(&judged);
         status = agreement_judge(&request, &judged, &m->job->diagnostics);
     }
     if (status == MB_OK) m->match = agreement_report(&judged, CHECK_MATCH, SUBJECT_LEGACY, m->job->findings);
-    if (status == MB_OK && spread > 0) report_widening(m, judged.pointwise, &request.options, spread);
+    if (status == MB_OK && widened.spread > 0)
+        migration_report_widening(m, judged.pointwise, &request.options, &widened);
     if (status == MB_OK) migration_name_suspect(m, judged.pointwise);
     if (status == MB_OK && request.options.until > 0 && m->match->verdict == VERDICT_PASS)
         report_common_stop(m, request.options.until);

@@ -58,9 +58,19 @@ mb_status migration_freedyn_file(migration *m, const char *name, const char **pa
 /* Sets m->archive, or leaves it NULL and says why in `trouble`, which stays empty if there simply is none. *made tells
  * whether FreeDyn was run for it. */
 mb_status migration_find_archive(migration *m, bool *made, diag *trouble);
-/* Where round-off alone moves our legacy run about as far as `compared` found, sets wider limits in `options`.
- * *spread gets the largest difference of the twins, or 0 if no limit was widened. */
-mb_status migration_widen(migration *m, const comparison *compared, compare_options *options, double *spread);
+/* How far our legacy run is from its equals: twins that differ by round-off, or a refined run. */
+typedef struct {
+    const char *uncopied;          /* "mesh contact": what keeps FreeDyn's steps from being copied; NULL for twins */
+    double spreads[COMPARE_KINDS]; /* the scaled differences */
+    double spread;                 /* the largest of those that widened a limit; 0 if none did */
+} widening;
+/* Where such runs may be about as far apart as `compared` found, measures them and sets wider limits in `options`. */
+mb_status migration_widen(migration *m, const comparison *compared, compare_options *options, widening *out);
+/* Says so in the finding `match`, which was judged with those options. */
+void migration_report_widening(migration *m, const comparison *compared, const compare_options *options,
+                               const widening *widened);
+/* Steps of 1/ratio the length, whether the tolerance or the largest step governed those of the last run. */
+void migration_divide_steps(mb_settings *s, const mb_statistics *last, double ratio);
 /* Adds to a failed `match` what in this model is known to make FreeDyn's own results unrepeatable. */
 void migration_name_suspect(migration *m, const comparison *compared);
 /* Names the cause of FreeDyn's error in `of`, which holds it against the refined run, and tries the settings that might

@@ -41,8 +41,7 @@ static double last_time(const migration *m)
                                                            : reached;
 }
 
-/* Steps of 1/ratio the length, whether the tolerance or the largest step governed them. */
-static void divide_steps(mb_settings *s, const mb_statistics *last, double ratio)
+void migration_divide_steps(mb_settings *s, const mb_statistics *last, double ratio)
 {
     s->eps = fmax(s->eps / (ratio * ratio * ratio), fmin(s->eps, 1e-13));
     s->step = fmin(s->step, last->largest_step) / ratio;
@@ -81,7 +80,7 @@ mb_status migration_refine(migration *m)
         const double steps = ratio * (double)last.steps, error_before = m->accurate_error;
         /* One refinement is needed for any estimate. Further ones only polish a figure that does not count. */
         if (!physics_is_affordable(&model, isnan(error_before) ? steps : 10 * steps)) break;
-        if (m->accurate) divide_steps(&model.settings, &last, ratio);
+        if (m->accurate) migration_divide_steps(&model.settings, &last, ratio);
         mb_recording run = {0};
         if (physics_bounded_run(&model, (size_t)(10 * steps) + FIRST_ATTEMPTS, PHYSICS_STEP_PARTS, &run, NULL) !=
             MB_OK) {
