@@ -47,6 +47,15 @@ void finding_detail(finding_list *list, finding *of, const char *format, ...)
     va_end(arguments);
 }
 
+void finding_add_trouble(finding_list *list, finding *of, finding_trouble trouble)
+{
+    finding_trouble *slot = verdict_needs_attention(trouble.verdict) ? ARENA_PUSH(&list->arena, of->further) : NULL;
+    if (!slot) return;
+    *slot = trouble;
+    slot->part = arena_text(&list->arena, trouble.part);
+    slot->element = arena_text(&list->arena, trouble.element);
+}
+
 finding_plot *finding_add_plot(finding_list *list, finding *of, const char *title, const char *x_label,
                                const char *y_label)
 {

@@ -53,14 +53,23 @@ typedef enum { NEWS_NONE, NEWS_NEW, NEWS_FIXED, NEWS_STILL_FAILING } finding_new
 
 typedef struct {
     const char *date;
-    double value;
+    double value, limit;
 } finding_earlier;
 
 typedef struct {
     const char *reason;  /* NULL: there is no waiver */
     const char *expires; /* the last day on which it holds, as 2001-09-09 */
     double ceiling;
+    const char *obstacle; /* why it does not hold: "it has expired". NULL if it does */
 } finding_waiver;
+
+/* A further part of a check that did not pass. The finding shows only the worst, and a waiver for that one must not
+ * hide the others. */
+typedef struct {
+    verdict verdict;
+    const char *part, *element; /* may be NULL */
+    double value;               /* with its uncertainty added; NaN if there is none */
+} finding_trouble;
 
 typedef struct {
     check_id check;
@@ -81,6 +90,7 @@ typedef struct {
     ARENA_LIST(finding_earlier) trend; /* the values of earlier runs, oldest first */
     const char *creeping;              /* a sentence, if the value is on its way to the limit */
     finding_waiver waiver;
+    ARENA_LIST(finding_trouble) further;
 } finding;
 
 /* Starts as {0}. Without memory the arena's `failed` is set, which makes the list's verdict an error; the functions
@@ -98,6 +108,7 @@ typedef struct {
 finding *finding_add(finding_list *list, check_id check, finding_subject subject);
 const char *finding_text(finding_list *list, const char *format, ...) PRINTF_LIKE(2, 3);
 void finding_detail(finding_list *list, finding *of, const char *format, ...) PRINTF_LIKE(3, 4);
+void finding_add_trouble(finding_list *list, finding *of, finding_trouble trouble); /* ignores one that passed */
 finding_plot *finding_add_plot(finding_list *list, finding *of, const char *title, const char *x_label,
                                const char *y_label);
 finding_series *finding_add_series(finding_list *list, finding_plot *plot, const char *label);

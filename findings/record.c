@@ -21,9 +21,20 @@ model_record *model_record_create(const char *name)
     return NULL;
 }
 
+model_record *model_record_copy(const model_record *record)
+{
+    model_record *copy = NULL;
+    char *text = model_record_to_json(record);
+    if (text) model_record_from_json(text, strlen(text), &copy, NULL);
+    free(text);
+    return copy;
+}
+
 void model_record_free(model_record *record)
 {
-    if (record) finding_list_free(&record->findings);
+    if (!record) return;
+    finding_list_free(&record->findings);
+    finding_list_free(&record->unmeasured);
     free(record);
 }
 
@@ -93,7 +104,8 @@ finding_news model_record_news(const model_record *record)
 
 bool model_record_changed(const model_record *record)
 {
-    return record->changed.added || record->changed.model || record->changed.data || record->changed.program;
+    const record_changes *changed = &record->changed;
+    return changed->added || changed->model || changed->data || changed->program || changed->settings;
 }
 
 const finding *model_record_shift(const model_record *record)
@@ -187,15 +199,31 @@ void batch_record_start(batch_record *batch, const char *command, bool migration
     batch->date = arena_text(&batch->arena, clock_date_time(time(NULL)).text);
 }
 
-void batch_record_add(batch_record *batch, model_record *model)
+static void take_over(batch_record *batch, model_records *list, model_record *model)
 {
-    model_record **slot = model ? ARENA_PUSH(&batch->arena, batch->models) : NULL;
+    model_record **slot = model ? ARENA_PUSH(&batch->arena, *list) : NULL;
     if (slot) {
         *slot = model;
         return;
     }
     batch->arena.failed = true;
     model_record_free(model);
+}
+
+void batch_record_add(batch_record *batch, model_record *model)
+{
+    take_over(batch, &batch->models, model);
+}
+
+void batch_record_carry(batch_record *batch, model_record *model)
+{
+    take_over(batch, &batch->carried, model);
+}
+
+void record_names_add(arena *a, record_names *names, const char *name)
+{
+    const char *copy = arena_text(a, name), **slot = copy ? ARENA_PUSH(a, *names) : NULL;
+    if (slot) *slot = copy;
 }
 
 void batch_record_pass_over(batch_record *batch, const char *path, const char *reason)
@@ -221,8 +249,8 @@ void batch_record_sort(batch_record *batch)
 
 verdict batch_record_verdict(const batch_record *batch)
 {
-    const bool empty_shard = batch->shard_count > 0 && batch->models_found > 0;
-    verdict worst = batch->partial || (batch->models.count == 0 && !empty_shard) ? VERDICT_UNPROVEN : VERDICT_PASS;
+    const bool may_be_empty = (batch->shard_count > 0 && batch->models_found > 0) || batch->carried.count > 0;
+    verdict worst = batch->partial || (batch->models.count == 0 && !may_be_empty) ? VERDICT_UNPROVEN : VERDICT_PASS;
     for (size_t i = 0; i < batch->models.count; i++)
         worst = verdict_worst(worst, model_record_verdict(batch->models.items[i]));
     for (size_t i = 0; i < batch->diagnostics.count; i++)
@@ -234,6 +262,8 @@ void batch_record_free(batch_record *batch)
 {
     for (size_t i = 0; i < batch->models.count; i++)
         model_record_free(batch->models.items[i]);
+    for (size_t i = 0; i < batch->carried.count; i++)
+        model_record_free(batch->carried.items[i]);
     arena_free(&batch->arena);
     *batch = (batch_record){0};
 }

@@ -16,7 +16,7 @@ typedef ARENA_LIST(record_diagnostic) record_diagnostics;
 const char *record_level_name(diag_level level); /* "note", "warning" or "error" */
 
 typedef struct {
-    const char *role; /* "model", "data", "results" or "yaml" */
+    const char *role; /* "model", "data", "results", "yaml", "settings" or "baseline" */
     const char *path, *sha256;
 } record_file;
 
@@ -33,6 +33,7 @@ typedef struct {
 typedef struct {
     bool added; /* the model was not in it */
     bool model, data, program;
+    bool settings; /* the solver's, a plumbline.yaml or the baseline */
 } record_changes;
 
 typedef struct {
@@ -42,7 +43,10 @@ typedef struct {
     const char *description; /* of a case of the self-test */
     const char *note, *yaml; /* relative to the output folder: "rigs/crank/note.html" */
     bool migration;
+    bool gone; /* only its baseline or its earlier failure is left */
     const char *version, *date;
+    const char *build;    /* the start of the program's hash, which tells two builds of one version apart */
+    const char *samples;  /* the hash of the file beside the note that `accept` makes the baseline */
     const char *settings; /* the solver's, in one line */
     const char *command;  /* that repeats this model's part of the work */
     double seconds;
@@ -51,6 +55,7 @@ typedef struct {
     ARENA_LIST(record_limit) changed_limits;
     record_units units;
     record_changes changed;
+    finding_list unmeasured; /* checks of earlier runs that this one lacks, kept for their history */
 } model_record;
 
 /* With the name copied, this program's version and the present time. NULL without memory. */
@@ -88,6 +93,9 @@ typedef struct {
     const char *path, *reason;
 } record_passed_over;
 
+typedef ARENA_LIST(model_record *) model_records;
+typedef ARENA_LIST(const char *) record_names;
+
 /* Starts as {0}, then batch_record_start. */
 typedef struct {
     arena arena;
@@ -98,20 +106,29 @@ typedef struct {
     bool partial;                    /* interrupted, or a shard is missing: never a pass */
     const char *partial_reason;      /* "it was interrupted after 12 of 200 models" */
     double seconds;
-    ARENA_LIST(model_record *) models; /* owned */
+    model_records models;    /* owned */
+    model_records carried;   /* owned. They passed earlier and were not run again, so they do not count */
+    record_names roster;     /* of a shard: the models of all shards, which are dealt out in this order */
+    const char *fingerprint; /* of a shard: the hash of what all shards of one batch must have in common */
+    const char *previous;    /* the date of the run that the news refer to */
+    record_names removed;    /* models of that run which are no longer there */
     ARENA_LIST(record_passed_over) passed_over;
     record_diagnostics diagnostics; /* of no one model; an error among them makes the verdict one */
 } batch_record;
 
 void batch_record_start(batch_record *batch, const char *command, bool migration); /* also the version and the time */
-void batch_record_add(batch_record *batch, model_record *model); /* takes it over, even without memory */
+void batch_record_add(batch_record *batch, model_record *model);        /* takes it over, even without memory */
+void batch_record_carry(batch_record *batch, model_record *model);      /* likewise */
+void record_names_add(arena *a, record_names *names, const char *name); /* copies it */
 void batch_record_pass_over(batch_record *batch, const char *path, const char *reason);
 void batch_record_add_diagnostics(batch_record *batch, const diag *from);
 void batch_record_sort(batch_record *batch); /* by name */
-/* Unproven without a model, except for an empty shard of a batch that found some. */
+/* Unproven without a model, except for an empty shard of a batch that found some, and a rerun with nothing to do. */
 verdict batch_record_verdict(const batch_record *batch);
 void batch_record_free(batch_record *batch);
 
+/* Without plots and tables; NULL without memory. */
+model_record *model_record_copy(const model_record *record);
 /* One model as it stands in summary.json, without plots and tables: how a worker hands it over. The caller frees the
  * text, which is NULL without memory. */
 char *model_record_to_json(const model_record *record);

@@ -81,11 +81,13 @@ static void read_history(reader *r, const json_object *entry, finding *f)
     const json_object *from;
     for (size_t i = 0; (from = item(r, entry, "trend", i, json_type_object)); i++) {
         finding_earlier *earlier = ARENA_PUSH(r->arena, f->trend);
-        if (earlier) *earlier = (finding_earlier){text(r, from, "date"), number(r, from, "value")};
+        if (earlier)
+            *earlier = (finding_earlier){text(r, from, "date"), number(r, from, "value"), number(r, from, "limit")};
     }
     f->creeping = text(r, entry, "creeping");
     const json_object *waiver = member(r, entry, "waiver", json_type_object);
-    f->waiver = (finding_waiver){text(r, waiver, "reason"), text(r, waiver, "expires"), number(r, waiver, "ceiling")};
+    f->waiver = (finding_waiver){text(r, waiver, "reason"), text(r, waiver, "expires"), number(r, waiver, "ceiling"),
+                                 text(r, waiver, "obstacle")};
 }
 
 static void read_finding(reader *r, const json_object *entry, finding_list *list)
@@ -148,7 +150,9 @@ static void read_circumstances(reader *r, const json_object *entry, model_record
     record->units = (record_units){text(r, from, "length"), text(r, from, "mass"), text(r, from, "time")};
     from = member(r, entry, "changed", json_type_object);
     record->changed = (record_changes){flag(r, from, "added"), flag(r, from, "model"), flag(r, from, "data"),
-                                       flag(r, from, "program")};
+                                       flag(r, from, "program"), flag(r, from, "settings")};
+    for (size_t i = 0; (from = item(r, entry, "unmeasured", i, json_type_object)); i++)
+        read_finding(r, from, &record->unmeasured);
 }
 
 static mb_status conclude(const reader *r, const char *path, const char *model, diag *d)
@@ -175,6 +179,9 @@ static mb_status read_model(const json_object *entry, const char *path, model_re
     record->note = text(&r, entry, "note");
     record->yaml = text(&r, entry, "yaml");
     record->migration = member(&r, entry, "answers", json_type_object) != NULL;
+    record->gone = flag(&r, entry, "gone");
+    record->samples = text(&r, entry, "samples_sha256");
+    record->build = text(&r, entry, "build");
     record->version = text(&r, entry, "version");
     record->date = text(&r, entry, "date");
     record->settings = text(&r, entry, "settings");
@@ -225,6 +232,29 @@ mb_status model_record_from_json(const char *text, size_t length, model_record *
     return status;
 }
 
+static void read_names(reader *r, const json_object *parent, const char *key, record_names *to)
+{
+    json_object *name;
+    for (size_t i = 0; (name = item(r, parent, key, i, json_type_string)); i++)
+        record_names_add(r->arena, to, json_object_get_string(name));
+}
+
+static mb_status read_models(reader *r, const json_object *root, const char *path, batch_record *batch, diag *d)
+{
+    const json_object *from;
+    model_record *model = NULL;
+    mb_status status = MB_OK;
+    for (size_t i = 0; status == MB_OK && (from = item(r, root, "models", i, json_type_object)); i++) {
+        status = read_model(from, path, &model, d);
+        if (status == MB_OK) batch_record_add(batch, model);
+    }
+    for (size_t i = 0; status == MB_OK && (from = item(r, root, "carried", i, json_type_object)); i++) {
+        status = read_model(from, path, &model, d);
+        if (status == MB_OK) batch_record_carry(batch, model);
+    }
+    return status;
+}
+
 static mb_status read_batch(const json_object *root, const char *path, batch_record *batch, diag *d)
 {
     reader r = {&batch->arena, NULL};
@@ -249,15 +279,15 @@ static mb_status read_batch(const json_object *root, const char *path, batch_rec
     batch->shard_index = count(&r, from, "index");
     batch->shard_count = count(&r, from, "count");
     require(&r, !from || (batch->shard_index >= 1 && batch->shard_index <= batch->shard_count), "shard");
+    batch->fingerprint = text(&r, from, "fingerprint");
+    read_names(&r, from, "roster", &batch->roster);
+    batch->previous = text(&r, root, "previous");
+    read_names(&r, root, "removed", &batch->removed);
     read_diagnostics(&r, root, &batch->diagnostics);
     for (size_t i = 0; (from = item(&r, root, "passed_over", i, json_type_object)); i++)
         batch_record_pass_over(batch, required_text(&r, from, "path"), word(&r, from, "reason"));
-    for (size_t i = 0; (from = item(&r, root, "models", i, json_type_object)); i++) {
-        model_record *model = NULL;
-        const mb_status status = read_model(from, path, &model, d);
-        if (status != MB_OK) return status;
-        batch_record_add(batch, model);
-    }
+    const mb_status status = read_models(&r, root, path, batch, d);
+    if (status != MB_OK) return status;
     require(&r, text_equal(word(&r, root, "verdict"), verdict_name(batch_record_verdict(batch))), "verdict");
     return conclude(&r, path, NULL, d);
 }

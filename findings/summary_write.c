@@ -65,6 +65,7 @@ static void put_history(arena *a, json_object *entry, const finding *f)
         json_object *earlier = put_object(a, trend, NULL);
         put_text(a, earlier, "date", f->trend.items[i].date);
         put_number(a, earlier, "value", f->trend.items[i].value);
+        put_number(a, earlier, "limit", f->trend.items[i].limit);
     }
     put_text(a, entry, "creeping", f->creeping);
     if (!f->waiver.reason) return;
@@ -72,6 +73,7 @@ static void put_history(arena *a, json_object *entry, const finding *f)
     put_text(a, waiver, "reason", f->waiver.reason);
     put_text(a, waiver, "expires", f->waiver.expires);
     put_number(a, waiver, "ceiling", f->waiver.ceiling);
+    put_text(a, waiver, "obstacle", f->waiver.obstacle);
 }
 
 static void put_finding(arena *a, json_object *checks, const finding *f)
@@ -141,7 +143,11 @@ static void put_circumstances(arena *a, json_object *entry, const model_record *
         put_flag(a, changed, "model", record->changed.model);
         put_flag(a, changed, "data", record->changed.data);
         put_flag(a, changed, "program", record->changed.program);
+        put_flag(a, changed, "settings", record->changed.settings);
     }
+    json_object *unmeasured = put_list(a, entry, "unmeasured", record->unmeasured.all.count);
+    for (size_t i = 0; i < record->unmeasured.all.count; i++)
+        put_finding(a, unmeasured, record->unmeasured.all.items[i]);
 }
 
 static void fill_model(arena *a, json_object *entry, const model_record *record)
@@ -160,7 +166,10 @@ static void fill_model(arena *a, json_object *entry, const model_record *record)
         put_text(a, answers, "physics", verdict_name(of.physics));
         put_text(a, answers, "freedyn_physics", verdict_name(of.freedyn));
     }
+    if (record->gone) put_flag(a, entry, "gone", true);
+    put_text(a, entry, "samples_sha256", record->samples);
     put_text(a, entry, "version", record->version);
+    put_text(a, entry, "build", record->build);
     put_text(a, entry, "date", record->date);
     put_text(a, entry, "settings", record->settings);
     put_text(a, entry, "command", record->command);
@@ -190,6 +199,13 @@ char *model_record_to_json(const model_record *record)
     return finish(&a, root, JSON_C_TO_STRING_PLAIN);
 }
 
+static void put_names(arena *a, json_object *parent, const char *key, const record_names *names)
+{
+    json_object *list = put_list(a, parent, key, names->count);
+    for (size_t i = 0; i < names->count; i++)
+        put_text(a, list, NULL, names->items[i]);
+}
+
 static void fill_batch(arena *a, json_object *root, const batch_record *batch)
 {
     put_count(a, root, "format", SUMMARY_FORMAT);
@@ -206,7 +222,11 @@ static void fill_batch(arena *a, json_object *root, const batch_record *batch)
         json_object *shard = put_object(a, root, "shard");
         put_count(a, shard, "index", batch->shard_index);
         put_count(a, shard, "count", batch->shard_count);
+        put_text(a, shard, "fingerprint", batch->fingerprint);
+        put_names(a, shard, "roster", &batch->roster);
     }
+    put_text(a, root, "previous", batch->previous);
+    put_names(a, root, "removed", &batch->removed);
     put_diagnostics(a, root, &batch->diagnostics);
     json_object *passed_over = put_list(a, root, "passed_over", batch->passed_over.count);
     for (size_t i = 0; i < batch->passed_over.count; i++) {
@@ -217,6 +237,9 @@ static void fill_batch(arena *a, json_object *root, const batch_record *batch)
     json_object *models = put(a, root, "models", json_object_new_array());
     for (size_t i = 0; i < batch->models.count; i++)
         fill_model(a, put_object(a, models, NULL), batch->models.items[i]);
+    json_object *carried = put_list(a, root, "carried", batch->carried.count);
+    for (size_t i = 0; i < batch->carried.count; i++)
+        fill_model(a, put_object(a, carried, NULL), batch->carried.items[i]);
 }
 
 mb_status summary_write(const char *path, const batch_record *batch, diag *d)
