@@ -138,27 +138,13 @@ static int by_line(const void *left, const void *right)
     return a->line != b->line ? a->line - b->line : strcmp(a->freedyn, b->freedyn);
 }
 
-/* Adds a comment in lines of about 110 characters. */
-static void comment_wrapped(doc *tree, const char *text)
-{
-    enum { WIDTH = 110 };
-    for (const char *indent = ""; *text; indent = "    ") {
-        size_t length = strnlen(text, WIDTH);
-        while (text[length] && length > 0 && text[length] != ' ')
-            length--;
-        if (length == 0) length = strcspn(text, " ");
-        doc_comment(tree, tree->root, "%s%.*s", indent, (int)length, text);
-        text += length + strspn(text + length, " ");
-    }
-}
-
 static void report_remark(fds_importer *in, const fds_remark *remark, diag *d)
 {
     if (remark->kind == FDS_CONVENTION) return;
     const diag_place where = {in->source->path, remark->line};
     const char *text = remark->meant ? fds_text(in, "%s; %s", remark->freedyn, remark->meant) : remark->freedyn;
-    comment_wrapped(in->tree,
-                    remark->line ? fds_text(in, "- Line %d: %s", remark->line, text) : fds_text(in, "- %s", text));
+    doc_comment(in->tree, in->tree->root, "%s",
+                remark->line ? fds_text(in, "- Line %d: %s", remark->line, text) : fds_text(in, "- %s", text));
     if (remark->kind == FDS_HARMLESS) {
         diag_note(d, where, "%s", text);
         return;
@@ -174,13 +160,13 @@ static void report(fds_importer *in, diag *d)
     model->readings_differ = has_remark(model, FDS_ANOTHER_MODEL);
     model->freedyn_refuses = has_remark(model, FDS_REFUSED);
     const char *name = text_to_utf8(in->arena, path_name(in->source->path));
-    comment_wrapped(
-        in->tree,
+    doc_comment(
+        in->tree, in->tree->root, "%s",
         fds_text(in, "Converted from %s, in its units. Points and directions are global, at t = 0.", name ? name : ""));
     if (model->readings_differ)
-        comment_wrapped(in->tree, in->author
-                                      ? "FreeDyn misread that file. This is the model that its author evidently meant."
-                                      : "FreeDyn misread that file. This is the model that FreeDyn solved.");
+        doc_comment(in->tree, in->tree->root, "%s",
+                    in->author ? "FreeDyn misread that file. This is the model that its author evidently meant."
+                               : "FreeDyn misread that file. This is the model that FreeDyn solved.");
     for (size_t i = 0; i < model->remarks.count; i++)
         report_remark(in, &model->remarks.items[i], d);
     if (model->readings_differ && in->options->reading == FDS_READING_UNSET) {

@@ -77,6 +77,6 @@ mb_status fds_place_data(fds_model *model, const char *yaml_path, diag *d);
 mb_status fds_apply_legacy_settings(const fds_model *model, doc *tree, diag *d);
 
 /* Writes the model to `fds_path` for FreeDyn to run: all result files switched on, the data files beside it, and
- * everything else byte for byte. The folder should be a new one. */
-mb_status fds_write_scratch_copy(const fds_model *model, const char *fds_path, diag *d);
+ * everything else byte for byte. `scaled` also switches UsePardisoScalingAndMatching on. The folder should be new. */
+mb_status fds_write_scratch_copy(const fds_model *model, const char *fds_path, bool scaled, diag *d);
 #endif

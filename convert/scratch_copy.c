@@ -5,11 +5,12 @@
 #include "base/text.h"
 #include "convert/source.h"
 
-/* Put first in the Simulation block, where they win over the file's own. */
+/* Put first in their blocks, where they win over the file's own. */
 static const char all_outputs[] = "WriteStateResultFile = yes\r\nWriteVelocityResultFile = yes\r\n"
                                   "WriteAccelerationResultFile = yes\r\nWriteMeasureResultFile = yes\r\n"
                                   "WriteForceResultFile = yes\r\nWriteConstraintForceResultFile = yes\r\n"
                                   "WriteExtConstraintLagrangeResultFile = yes\r\n";
+static const char scaling[] = "UsePardisoScalingAndMatching = yes\r\n";
 
 /* Copies the data files, and fills `names` by line. */
 static mb_status copy_data(arena *a, const fds_source *source, const char *fds_path, const char **names, diag *d)
@@ -26,7 +27,7 @@ static mb_status copy_data(arena *a, const fds_source *source, const char *fds_p
     return MB_OK;
 }
 
-mb_status fds_write_scratch_copy(const fds_model *model, const char *fds_path, diag *d)
+mb_status fds_write_scratch_copy(const fds_model *model, const char *fds_path, bool scaled, diag *d)
 {
     const fds_source *source = model->source;
     if (file_same(source->path, fds_path)) {
@@ -45,6 +46,7 @@ mb_status fds_write_scratch_copy(const fds_model *model, const char *fds_path, d
         if (equals) text_format(&text, "= %s", names[i]);
         text_add(&text, "\r\n");
         if ((int)i + 1 == source->settings.simulation_line) text_add(&text, all_outputs);
+        if (scaled && (int)i + 1 == source->settings.solver_line) text_add(&text, scaling);
     }
     if (status == MB_OK)
         status = text.failed ? diag_no_memory(d) : file_write(fds_path, text_view(&text), text.length, d);

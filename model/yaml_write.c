@@ -151,20 +151,25 @@ static size_t forbidden_length(const char *text)
     return c[0] == 0xef && ((c[1] == 0xbf && c[2] >= 0xbe) || (c[1] == 0xbb && c[2] == 0xbf)) ? 3 : 0;
 }
 
-/* Every line end of any kind starts a new comment line, and so does a blank beyond the page's width. */
+/* Every line end of any kind starts a new comment line, and so does a blank beyond the page's width. The rest of
+ * a list's item is indented. */
 static void add_comment(weaver *w, const char *comment)
 {
     const size_t indent = strspn(w->rest, " ");
     const char *c = text_to_utf8(&w->scratch, comment);
+    bool continues_item = false;
     while (c && *c) {
-        text_format(w->out, "%*s#%s", (int)indent, "", line_end_length(c) ? "" : " ");
-        for (size_t column = indent + 2; *c && !line_end_length(c); column++) {
+        const bool in_item = continues_item || strncmp(c, "- ", 2) == 0;
+        const char *margin = line_end_length(c) ? "" : continues_item ? "   " : " ";
+        text_format(w->out, "%*s#%s", (int)indent, "", margin);
+        for (size_t column = indent + 1 + strlen(margin); *c && !line_end_length(c); column++) {
             if (*c == ' ' && column + strcspn(c + 1, " \n") >= LINE_WIDTH) break;
             const size_t forbidden = forbidden_length(c);
             text_add_slice(w->out, forbidden ? " " : c, 1);
             c += forbidden ? forbidden : 1;
         }
         text_add_char(w->out, '\n');
+        continues_item = in_item && *c == ' ';
         c += *c == ' ' ? 1 : line_end_length(c);
     }
 }

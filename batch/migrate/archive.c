@@ -59,23 +59,73 @@ static mb_status run_freedyn(migration *m, const char *copy, result_file **out, 
     return MB_OK;
 }
 
+static mb_status record_copy(migration *m, bool scaled, result_file **out, diag *trouble)
+{
+    const char *copy = NULL;
+    mb_status status = migration_freedyn_file(m, scaled ? "scaled.fds" : "model.fds", &copy);
+    if (status == MB_OK) status = fds_write_scratch_copy(m->solved.source, copy, scaled, &m->job->diagnostics);
+    return status == MB_OK ? run_freedyn(m, copy, out, trouble) : status;
+}
+
+static bool is_usable(const result_file *results)
+{
+    return results && !results->ours && !result_worst_flaw(results);
+}
+
 mb_status migration_find_archive(migration *m, bool *made, diag *trouble)
 {
     *made = false;
     m->archive = open_beside(m, m->job->path, trouble);
-    const bool usable = m->archive && !m->archive->ours && !result_worst_flaw(m->archive);
-    if (usable || !m->job->request->legacy_solver) return MB_OK;
+    if (is_usable(m->archive) || !m->job->request->legacy_solver) return MB_OK;
 
-    const char *copy = NULL;
     result_file *fresh = NULL;
     diag_free(trouble);
-    mb_status status = migration_freedyn_file(m, "model.fds", &copy);
-    if (status == MB_OK) status = fds_write_scratch_copy(m->solved.source, copy, &m->job->diagnostics);
-    if (status == MB_OK) status = run_freedyn(m, copy, &fresh, trouble);
+    const mb_status status = record_copy(m, false, &fresh, trouble);
     if (fresh) {
         result_free(m->archive);
         m->archive = fresh;
         *made = true;
+    }
+    return status;
+}
+
+/* Whether FreeDyn, run now, gives the results that lie beside the model. */
+static mb_status repeats_archive(migration *m, bool *repeats)
+{
+    result_file *fresh = NULL;
+    comparison *compared = NULL;
+    diag trouble = {0};
+    mb_status status = record_copy(m, false, &fresh, &trouble);
+    if (status == MB_OK && is_usable(fresh)) {
+        const compare_options options = {.model = m->legacy, .limit = m->job->limits.of[LIMIT_MATCH]};
+        status = compare_results((compare_side){"the archive", m->archive->frames, m->archive},
+                                 (compare_side){"a new run", fresh->frames, fresh}, &options, &compared,
+                                 &m->job->diagnostics);
+    }
+    *repeats = compared && compared->verdict == VERDICT_PASS;
+    if (compared && compared->verdict == VERDICT_FAIL)
+        finding_detail(m->job->findings, m->match,
+                       "FreeDyn was run again, in %s, and no longer gives the results beside the model either. To "
+                       "match the new ones, move the old ones away.",
+                       m->freedyn_folder);
+    comparison_free(compared);
+    result_free(fresh);
+    diag_free(&trouble);
+    return status;
+}
+
+mb_status migration_record_scaled(migration *m, bool made, result_file **out)
+{
+    *out = NULL;
+    if (!m->job->request->legacy_solver || m->solved.source->scales_equations) return MB_OK;
+    bool of_this_model = made;
+    diag trouble = {0};
+    mb_status status = made ? MB_OK : repeats_archive(m, &of_this_model);
+    if (status == MB_OK && of_this_model) status = record_copy(m, true, out, &trouble);
+    diag_free(&trouble);
+    if (!is_usable(*out)) {
+        result_free(*out);
+        *out = NULL;
     }
     return status;
 }

@@ -108,6 +108,38 @@ static mb_status judge(migration *m)
     return status;
 }
 
+/* FreeDyn's linear solver may have spoilt its results. Of the two findings, the second stays only if it is a pass. */
+static mb_status judge_scaled(migration *m, bool made)
+{
+    result_file *const first_archive = m->archive, *scaled = NULL;
+    finding *const first = m->match;
+    finding_list *list = m->job->findings;
+    mb_status status = migration_record_scaled(m, made, &scaled);
+    if (!scaled) return status;
+    const size_t count = list->all.count;
+    m->archive = scaled;
+    mb_recording_free(&m->legacy_run); /* the new files may hold more than was recorded */
+    run_legacy(m, NULL);
+    status = m->legacy_finished ? judge(m) : MB_OK;
+    const bool cured = status == MB_OK && m->match->verdict == VERDICT_PASS;
+    if (cured) {
+        finding *f = m->match;
+        f->message = finding_text(list,
+                                  "%s These are new results, with UsePardisoScalingAndMatching = yes. Without that key "
+                                  "FreeDyn solves this model's equations inaccurately, and is off by up to %s.",
+                                  f->message, number_rounded(first->value, 2).text);
+        finding_detail(list, f, "FreeDyn was run with that key in %s. Against its results without it: %s",
+                       m->freedyn_folder, first->message);
+        *first = *f;
+        physics_record_results(m->job->record, scaled);
+    }
+    list->all.count = count;
+    m->match = first;
+    m->archive = cured ? scaled : first_archive;
+    result_free(cured ? first_archive : scaled);
+    return status;
+}
+
 static void report_nothing_compared(migration *m, const diag *trouble, const diag *of_run)
 {
     finding_list *list = m->job->findings;
@@ -168,6 +200,7 @@ mb_status migration_match(migration *m)
         else
             report_nothing_compared(m, &trouble, &of_run);
     }
+    if (status == MB_OK && m->match->verdict == VERDICT_FAIL && m->legacy_finished) status = judge_scaled(m, made);
     if (status == MB_OK) describe_runs(m, made, &of_run);
     diag_free(&trouble);
     diag_free(&of_run);

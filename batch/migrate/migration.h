@@ -58,6 +58,9 @@ mb_status migration_freedyn_file(migration *m, const char *name, const char **pa
 /* Sets m->archive, or leaves it NULL and says why in `trouble`, which stays empty if there simply is none. *made tells
  * whether FreeDyn was run for it. */
 mb_status migration_find_archive(migration *m, bool *made, diag *trouble);
+/* For a failed `match`: what FreeDyn gives when it solves its linear equations accurately. *out stays NULL without
+ * --legacy-solver, and where FreeDyn does not repeat an archive that was not `made`: the model may have changed. */
+mb_status migration_record_scaled(migration *m, bool made, result_file **out);
 /* How far our legacy run is from its equals: twins that differ by round-off, or a refined run. */
 typedef struct {
     const char *uncopied;          /* "mesh contact": what keeps FreeDyn's steps from being copied; NULL for twins */

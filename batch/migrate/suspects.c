@@ -3,6 +3,7 @@
  * Its linear solver replaces small pivots instead of choosing better ones, and FreeDyn's Newton loop stops before the
  * error is gone. No other program can repeat it. A changed model would differ in the same way, so the verdict stays. */
 #include <math.h>
+#include <string.h>
 
 #include "batch/migrate/migration.h"
 
@@ -60,6 +61,8 @@ void migration_name_suspect(migration *m, const comparison *compared)
                               "%s If the model has not changed since FreeDyn ran, the likely cause lies in "
                               "FreeDyn: %s.",
                               f->message, reason);
-    f->remedy = finding_text(list, "In the .fds, %s, and run FreeDyn again.", cure);
+    f->remedy = finding_text(
+        list, "In the .fds, %s, and run FreeDyn again.%s", cure,
+        strstr(cure, "Pardiso") && !m->job->request->legacy_solver ? " --legacy-solver tries that key for you." : "");
     f->cause = "do not give FreeDyn's results, which round-off in FreeDyn may have spoilt";
 }

@@ -56,6 +56,29 @@ static void freedyns_inaccurate_solve_fails_and_is_named(void **state)
     assert_contains(match.remedy, "UsePardisoScalingAndMatching = yes");
 }
 
+/* The script stands in for FreeDyn: it leaves what FreeDyn recorded for that copy. */
+static finding match_with_freedyn(scratch_folder *s, const char *plain, const char *scaled)
+{
+    scratch_write(s, "freedyn.sh",
+                  "from=$1; if grep -q 'Matching = yes' \"$3\"; then from=$2; fi\n"
+                  "for e in srf vrf arf mrf; do cp \"$from.$e\" \"${3%.fds}.$e\"; done\n");
+    const char *command = arena_format(&s->arena, "sh '%s' %s %s", scratch_path(s, "freedyn.sh"), plain, scaled);
+    const char *model = FAULTS "unrepeatable/millimetres.fds";
+    program_run(&s->arena, "migrate", model, "-o", scratch_path(s, "out"),
+                "--legacy-solver", command);
+    return match_of(s, "millimetres");
+}
+
+static void an_accurate_run_of_freedyn_settles_it_only_for_an_archive_that_freedyn_repeats(void **state)
+{
+    const char *plain = FAULTS "unrepeatable/millimetres", *scaled = FAULTS "unrepeatable/millimetres_scaled";
+    const finding match = match_with_freedyn(*state, plain, scaled);
+    assert_int_equal(match.verdict, VERDICT_PASS);
+    assert_contains(match.message, "UsePardisoScalingAndMatching = yes");
+    assert_int_equal(match_with_freedyn(*state, scaled, scaled).verdict, VERDICT_FAIL);
+    assert_int_equal(match_with_freedyn(*state, plain, plain).verdict, VERDICT_FAIL);
+}
+
 static void the_faults_of_a_motion_are_named(void **state)
 {
     migrate(*state, FAULTS "motion_false_torque.fds");
@@ -70,8 +93,10 @@ static void the_faults_of_a_motion_are_named(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {scratch_unit_test(every_probe_that_freedyn_solves_passes_match),
-                                       scratch_unit_test(freedyns_inaccurate_solve_fails_and_is_named),
-                                       scratch_unit_test(the_faults_of_a_motion_are_named)};
+    const struct CMUnitTest tests[] = {
+        scratch_unit_test(every_probe_that_freedyn_solves_passes_match),
+        scratch_unit_test(freedyns_inaccurate_solve_fails_and_is_named),
+        scratch_unit_test(an_accurate_run_of_freedyn_settles_it_only_for_an_archive_that_freedyn_repeats),
+        scratch_unit_test(the_faults_of_a_motion_are_named)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -85,8 +85,8 @@ static void the_scratch_copy_stands_alone_and_writes_every_file(void **state)
     const char *path = scratch_write(s, "m.fds", MODEL("D:\\old\\t.txt")), *copy = scratch_path(s, "run/m.fds");
     scratch_write(s, "t.txt", TABLE);
     fds_model *model = fds_test_import(path, FDS_READING_UNSET);
-    assert_int_equal(fds_write_scratch_copy(model, path, NULL), MB_BAD_INPUT);
-    assert_int_equal(fds_write_scratch_copy(model, copy, NULL), MB_OK);
+    assert_int_equal(fds_write_scratch_copy(model, path, false, NULL), MB_BAD_INPUT);
+    assert_int_equal(fds_write_scratch_copy(model, copy, false, NULL), MB_OK);
     fds_model *again = fds_test_import(copy, FDS_READING_UNSET);
     assert_int_equal(model->layout.wanted, 0);
     assert_int_equal(again->layout.wanted, LEGACY_HAS(LEGACY_FILES) - 1);
