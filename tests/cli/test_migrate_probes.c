@@ -64,8 +64,7 @@ static finding match_with_freedyn(scratch_folder *s, const char *plain, const ch
                   "for e in srf vrf arf mrf; do cp \"$from.$e\" \"${3%.fds}.$e\"; done\n");
     const char *command = arena_format(&s->arena, "sh '%s' %s %s", scratch_path(s, "freedyn.sh"), plain, scaled);
     const char *model = FAULTS "unrepeatable/millimetres.fds";
-    program_run(&s->arena, "migrate", model, "-o", scratch_path(s, "out"),
-                "--legacy-solver", command);
+    program_run(&s->arena, "migrate", model, "-o", scratch_path(s, "out"), "--legacy-solver", command);
     return match_of(s, "millimetres");
 }
 
