@@ -19,7 +19,7 @@ typedef struct {
     int profile, reading; /* from 1, in the order of their choices */
     cli_words data_paths;
     ARENA_LIST(mb_override) overrides;
-    long jobs;
+    long jobs, frames;
     double timeout, limit;
     bool force, quiet, help;
     cli_words repeated; /* the words of those options that bear on one model's result */

@@ -1,10 +1,11 @@
 /* cli/commands.c: the list of commands, in the order of the help, and the options that they share. */
 #include "cli/command.h"
 
-extern const cli_command cli_migrate, cli_verify, cli_convert, cli_run, cli_compare, cli_converge, cli_selftest;
+extern const cli_command cli_migrate, cli_verify, cli_convert, cli_run, cli_compare, cli_converge, cli_plot,
+    cli_animate, cli_selftest;
 
-const cli_command *const cli_commands[] = {&cli_migrate, &cli_verify,   &cli_convert,  &cli_run,
-                                           &cli_compare, &cli_converge, &cli_selftest, NULL};
+const cli_command *const cli_commands[] = {&cli_migrate,  &cli_verify, &cli_convert, &cli_run,      &cli_compare,
+                                           &cli_converge, &cli_plot,   &cli_animate, &cli_selftest, NULL};
 
 const cli_option cli_profile_options[] = {
     {"profile", 0, "modern|legacy|v2", CLI_CHOICE, CLI_FIELD(profile),

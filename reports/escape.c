@@ -80,11 +80,12 @@ static void add_csv(text_buffer *out, const char *start, const char *at)
     add_plain(out, start, at);
 }
 
-/* Backquotes in a gnuplot string run a command, so all but letters and digits go as octal escapes. Its SVG terminal
- * takes "&#x" for an entity and passes it on; a zero-width space keeps that text. */
+/* Backquotes in a gnuplot string run a command, so all but letters go as octal escapes; a plain digit would be read as
+ * part of the escape before it. Its SVG terminal takes "&#x" for an entity and passes it on; a zero-width space keeps
+ * that text. */
 static void add_gnuplot(text_buffer *out, const char *start, const char *at)
 {
-    if (is_alphanumeric(*at))
+    if (is_alphanumeric(*at) && *at > '9')
         add_plain(out, start, at);
     else
         text_format(out, "\\%03o", (unsigned char)*at);

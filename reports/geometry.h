@@ -14,8 +14,9 @@ typedef struct {
 typedef struct {
     int32_t body;
     mb_vec3 corners[4];
-    int32_t color; /* 0xrrggbb */
-    bool smooth;   /* part of a curved surface, whose edges are not drawn */
+    int32_t color;  /* 0xrrggbb */
+    bool smooth;    /* part of a curved surface, whose edges are not drawn */
+    bool two_sided; /* of a mesh, which may be open or wound either way */
 } geometry_face;
 
 typedef struct {

@@ -4,11 +4,10 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "base/process.h"
 #include "reports/escape.h"
+#include "reports/gnuplot.h"
 #include "reports/wording.h"
 
-#define GNUPLOT_SECONDS 120
 #define MOST_DECADES 12 /* of a logarithmic axis; smaller values, and zeros, lie on its floor */
 
 typedef struct {
@@ -122,10 +121,15 @@ static void add_data(text_buffer *script, const finding_plot *plot, size_t index
 
 /* Curves that lie on each other, as FreeDyn's and its copy should, must both stay visible, also in grey: so the first
  * of several is broad and pale, and the second dashed. */
-static void add_curves(text_buffer *script, const finding_plot *plot)
+static void add_curves(text_buffer *script, const finding_plot *plot, bool compares)
 {
     static const char *const styles[] = {"'#a9c4e0' lw 4",   "'#12304f' lw 1.4 dt (5,4)", "'#d9730d' lw 1.6",
                                          "'#00866b' lw 1.4", "'#9a5aa8' lw 1.4 dt (9,3)", "'#6b7280' lw 1.4 dt (2,3)"};
+    /* Unrelated curves are of equal weight, and solid, since a gap between dashes could swallow a peak. */
+    static const char *const equals[] = {"'#1f5fa6' lw 1.5", "'#d9730d' lw 1.5", "'#00866b' lw 1.5",
+                                         "'#9a5aa8' lw 1.5", "'#1d232b' lw 1.5", "'#c0271d' lw 1.5",
+                                         "'#56b4e9' lw 1.5", "'#c9b200' lw 1.5", "'#7ac142' lw 1.5",
+                                         "'#f08cbd' lw 1.5", "'#8a939e' lw 1.5", "'#7a4a21' lw 1.5"};
     const char *separator = "plot ";
     for (size_t i = 0; i < plot->series.count; i++) {
         const finding_series *series = plot->series.items[i];
@@ -133,7 +137,7 @@ static void add_curves(text_buffer *script, const finding_plot *plot)
         if (!points) continue;
         text_format(script, "%s$series%zu using 1:2 with %s lc rgb %s title ", separator, i,
                     points <= 12 ? "linespoints pt 7 ps 0.5" : "lines",
-                    plot->series.count == 1 ? "'#1f5fa6' lw 1.5" : styles[i % COUNT_OF(styles)]);
+                    plot->series.count == 1 || !compares ? equals[i % COUNT_OF(equals)] : styles[i % COUNT_OF(styles)]);
         escape_gnuplot(script, series->label);
         separator = ", ";
     }
@@ -152,7 +156,7 @@ static void add_plot(text_buffer *script, const finding_plot *plot, size_t numbe
                      "set grid lt 1 lw 0.6 lc rgb '#e6e9ed'\nset samples 2\n"
                      "set key above left horizontal Left reverse samplen 2 textcolor rgb '#1d232b'\n");
     if (on->titled) {
-        text_add(script, "set title ");
+        text_add(script, "set key below\nset title ");
         escape_gnuplot(script, plot->title);
         text_add_char(script, '\n');
     }
@@ -160,23 +164,8 @@ static void add_plot(text_buffer *script, const finding_plot *plot, size_t numbe
     add_axis(script, 'y', plot->y_label, y, plot->logarithmic_y);
     for (size_t i = 0; i < plot->series.count; i++)
         add_data(script, plot, i, y);
-    add_curves(script, plot);
+    add_curves(script, plot, on == &page);
     text_add(script, "unset output\n");
-}
-
-static mb_status run_gnuplot(arena *a, const text_buffer *script, const char *folder, diag *d)
-{
-    if (script->failed) return diag_no_memory(d);
-    const process_request request = {.argv = (const char *const[]){"gnuplot", "-d", NULL},
-                                     .folder = folder,
-                                     .input = script->data,
-                                     .input_length = script->length,
-                                     .discard_output = true,
-                                     .time_limit = GNUPLOT_SECONDS};
-    process_result result;
-    const mb_status status = process_run(a, &request, &result, d);
-    if (result.ending == PROCESS_NOT_INSTALLED) diag_remedy(d, "install it (on Debian: apt install gnuplot-nox)");
-    return status;
 }
 
 static mb_status draw(arena *a, plot_image *images, size_t count, const medium *on, diag *d)
@@ -188,7 +177,7 @@ static mb_status draw(arena *a, plot_image *images, size_t count, const medium *
         if (has_points(images[i].plot)) add_plot(&script, images[i].plot, i, on);
     const char *folder = NULL;
     mb_status status = script.length > preamble || script.failed ? file_scratch_folder(a, &folder, d) : MB_OK;
-    if (folder) status = run_gnuplot(a, &script, folder, d);
+    if (folder) status = gnuplot_run(a, &script, folder, NULL, d);
     for (size_t i = 0; status == MB_OK && i < count; i++) {
         if (!has_points(images[i].plot)) continue;
         file_content content = {0};
@@ -213,7 +202,7 @@ mb_status plot_write(const char *path, const finding_plot *plot, diag *d)
         if (path_has_extension(path, files[i].extension)) on = &files[i];
     if (!on) {
         diag_error(d, (diag_place){path, 0}, "the extension names no format of a plot");
-        diag_remedy(d, "use .svg, .png or .pdf");
+        diag_remedy(d, "use .svg, .png, .pdf or .csv");
         return MB_BAD_INPUT;
     }
     if (!has_points(plot)) {
