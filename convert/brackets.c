@@ -63,6 +63,11 @@ static fds_term *reference(fds_parser *p, fds_symbol_kind kind, char *name)
     const fds_symbol *symbol = fds_resolve(p->in, kind, name, p->line);
     fds_term *term = symbol ? fds_term_new(p->in, FDS_ATOM, symbol->name) : NULL;
     if (!term) return NULL;
+    if (symbol->is_acceleration)
+        fds_beyond_us(p->in, p->line, "have a law that depends on an acceleration",
+                      fds_text(p->in, "a law cannot use the acceleration %s, since that depends on the law in turn",
+                               fds_quote(p->in, name)),
+                      "model a force in proportion to it as a mass, or keep this model in FreeDyn");
     term->is_measure = kind == FDS_MEASURE;
     term->trial = term->is_measure ? unset_measure : symbol->node->number;
     p->has_parameter = p->has_parameter || !term->is_measure;

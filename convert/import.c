@@ -24,8 +24,8 @@ static void pass_free(fds_importer *in)
 
 static void convert_source(fds_importer *in)
 {
-    doc_node **const maps[] = {&in->bodies,   &in->parameters, &in->splines, &in->joints,
-                               &in->measures, &in->forces,     &in->drivers, &in->initial_state};
+    doc_node **const maps[] = {&in->bodies, &in->parameters, &in->splines, &in->joints,       &in->measures,
+                               &in->forces, &in->drivers,    &in->gears,   &in->initial_state};
     for (size_t i = 0; i < COUNT_OF(maps); i++)
         *maps[i] = doc_map(in->tree);
     in->gravity = doc_list(in->tree);

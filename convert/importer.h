@@ -53,7 +53,7 @@ struct fds_symbol {
     bool used, remarked;
     mb_mat3 axes;                /* of a body */
     const fds_symbol *bodies[2]; /* of a measure */
-    bool drivable;
+    bool drivable, is_acceleration;
     const char *undriven;       /* why FreeDyn cannot blend a motion on this measure, or NULL */
     const char *fault, *remedy; /* why a spline cannot be used, or NULL */
     bool missing;               /* its file is */
@@ -81,7 +81,7 @@ struct fds_importer {
     fds_key keys[FDS_KEY_LIMIT];
     size_t key_count;
 
-    doc_node *bodies, *parameters, *splines, *joints, *measures, *forces, *drivers, *gravity, *initial_state;
+    doc_node *bodies, *parameters, *splines, *joints, *measures, *forces, *drivers, *gears, *gravity, *initial_state;
     ARENA_LIST(fds_symbol *) symbols;
     lookup spellings, ids, contents;
     fds_name_space channels, variables;
@@ -175,11 +175,12 @@ void fds_read_initial_state(fds_importer *in);
 fds_symbol *fds_clamped_spline(fds_importer *in, fds_symbol *curve);
 void fds_finish_splines(fds_importer *in);
 void fds_finish_gravity(fds_importer *in);
+void fds_finish_gears(fds_importer *in);
 void fds_finish_times(fds_importer *in);
 /* Sets `solver`, and each body's type. Returns the first key of ours that it used, or NULL. */
 const char *fds_write_settings(const fds_model *model, fds_profile profile, doc *tree);
 
-extern const fds_block_type fds_rigid_body, fds_generic_joint, fds_time_motion, fds_gravity, fds_generic_force,
-    fds_generic_torque, fds_translational_measure, fds_rotational_measure, fds_parameter, fds_spline, fds_simulation,
-    fds_hht_solver, fds_hht_negrut_solver;
+extern const fds_block_type fds_rigid_body, fds_generic_joint, fds_time_motion, fds_gear, fds_euler_measure,
+    fds_gravity, fds_generic_force, fds_generic_torque, fds_translational_measure, fds_rotational_measure,
+    fds_parameter, fds_spline, fds_simulation, fds_hht_solver, fds_hht_negrut_solver;
 #endif

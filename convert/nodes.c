@@ -140,6 +140,7 @@ void fds_assemble(fds_importer *in)
     doc *tree = in->tree;
     fds_finish_splines(in);
     fds_finish_gravity(in);
+    fds_finish_gears(in);
     fds_finish_times(in);
     doc_set(tree, tree->root, "format", doc_number(tree, 1));
     const char *stem = path_stem(in->arena, in->source->path);
@@ -153,6 +154,7 @@ void fds_assemble(fds_importer *in)
     put_section(in, "measures", in->measures);
     put_section(in, "forces", in->forces);
     put_section(in, "drivers", in->drivers);
+    put_section(in, "gears", in->gears);
     put_section(in, "outputs", make_outputs(in));
     make_layout(in);
     put_section(in, "initial_state", in->initial_state);
@@ -206,6 +208,6 @@ bool fds_same_physics(const fds_importer *a, const fds_importer *b)
     }
     return a->model->end_time == b->model->end_time && same_section(a->bodies, b->bodies) &&
            same_section(a->joints, b->joints) && same_section(a->forces, b->forces) &&
-           same_section(a->drivers, b->drivers) && same_section(a->gravity, b->gravity) &&
-           same_section(a->initial_state, b->initial_state);
+           same_section(a->drivers, b->drivers) && same_section(a->gears, b->gears) &&
+           same_section(a->gravity, b->gravity) && same_section(a->initial_state, b->initial_state);
 }

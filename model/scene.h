@@ -117,6 +117,7 @@ typedef struct {
     expr value;  /* exact */
     expr in_law; /* what laws see of it, which may differentiate otherwise (model/faults) */
     bool angular, is_rate;
+    bool outputs_only; /* it depends on the accelerations, which the loads determine */
 } mb_scene_measure;
 
 struct mb_scene {
@@ -196,6 +197,7 @@ enum {
     MB_LAW_MEASURES = 1,     /* it may use measures */
     MB_LAW_FROZEN_TABLES = 2 /* its splines and steps differentiate as constants */
 };
+expr mb_measure_in_law(mb_scene *scene, size_t measure); /* refuses one that the element in hand may not use */
 expr mb_parse_law(mb_scene *scene, mb_law law, unsigned flags);
 expr mb_parse_law_at(mb_scene *scene, mb_law law, unsigned flags, expr time); /* with that in the place of t */
 

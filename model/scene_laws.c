@@ -38,6 +38,18 @@ static void index_names(mb_scene *scene)
         lookup_add_name(&scene->spline_names, &scene->arena, model->splines.items[i].name, i);
 }
 
+expr mb_measure_in_law(mb_scene *scene, size_t measure)
+{
+    const mb_element *elements = scene->model->elements.items;
+    if (scene->measures[measure].outputs_only && elements[scene->element].type->section != MB_OUTPUTS &&
+        scene->status == MB_OK) {
+        mb_refuse(scene, "a law cannot use \"%s\", since the accelerations depend on the law in turn",
+                  elements[measure].name);
+        diag_remedy(scene->diag, "use it under `outputs` only; a force in proportion to it is an added mass");
+    }
+    return scene->measures[measure].in_law;
+}
+
 static bool find_value(void *context, const char *name, expr *out)
 {
     const law_scope *scope = context;
@@ -55,7 +67,7 @@ static bool find_value(void *context, const char *name, expr *out)
     else if (index < first_measure)
         *out = mb_input(scene, (int32_t)(index - first_input));
     else
-        *out = scene->measures[index - first_measure].in_law;
+        *out = mb_measure_in_law(scene, index - first_measure);
     return out->graph != NULL;
 }
 

@@ -1,4 +1,4 @@
-/* convert/blocks/measure.c: translational and rotational measures. */
+/* convert/blocks/measure.c: measures of translations, rotations and Euler parameters. */
 #include "base/number.h"
 #include "convert/importer.h"
 
@@ -12,6 +12,7 @@ static const char *const translational_keys[] = {"BodyIDs",
 static const char *const rotational_keys[] = {
     "BodyIDs",   "MeasureCoordinate",       "MeasureVec", "MeasurePlaneVec1", "MeasurePlaneVec2",
     "Component", "UseInitialValueAsOffset", NULL};
+static const char *const euler_keys[] = {"BodyIDs", "EulerParameterIndex", "IsStateMeasure", NULL};
 static const char *const components[] = {"x", "y", "z"};
 
 /* NULL unless its bodies are known. */
@@ -62,6 +63,38 @@ static void put_component_between_bodies(fds_importer *in, fds_symbol *measure, 
             number_rounded(start, 6).text);
 }
 
+static bool require_ground(fds_importer *in, const fds_symbol *measure, const char *what)
+{
+    if (measure->bodies[1])
+        fds_error(in, fds_line_of(in, "BodyIDs"), "have a value that cannot be read",
+                  fds_text(in, "FreeDyn has no measure of %s between two bodies", what), "write 0 as the second ID");
+    return !measure->bodies[1];
+}
+
+static void put_accelerometer(fds_importer *in, fds_symbol *measure, int axis)
+{
+    const mb_vec3 bias = {0, 0, 9810};
+    measure->is_acceleration = true;
+    if (!require_ground(in, measure, "acceleration")) return;
+    if (axis >= (int)COUNT_OF(components)) {
+        fds_error(in, fds_line_of(in, "MeasureCoordinate"), "have a value that cannot be read",
+                  "FreeDyn has no measure of the size of an acceleration", "write X, Y or Z");
+        return;
+    }
+    doc_node *node = measure->node;
+    fds_put_text(in, node, "type", "MeasureMode", "acceleration");
+    fds_put_bodies(in, node, measure->bodies[0], NULL);
+    fds_put_vector(in, node, "point1", "MeasureLocation_Body1", fds_vector(in, "MeasureLocation_Body1", FDS_REQUIRED));
+    fds_put_text(in, node, "component", "MeasureCoordinate", components[axis]);
+    fds_put_text(in, node, "frame", "BodyIDs", measure->bodies[0]->name);
+    fds_put_vector(in, node, "bias", "MeasureMode", bias);
+    doc_comment(in->tree, node, "FreeDyn's bias is a constant. That of a real accelerometer is minus gravity.");
+    fds_remark_at(in, fds_line_of(in, "MeasureMode"), FDS_HARMLESS,
+                  "FreeDyn adds 9810 along global z to this acceleration, whatever the model's gravity and units",
+                  "unless gravity is 0,0,-9810, correct the measure's `bias`");
+    fds_needs_extension(in, "measure of acceleration");
+}
+
 static void build_translational(fds_importer *in)
 {
     enum { DISPLACEMENT, VELOCITY, ACCELERATION, LENGTH = 3 };
@@ -71,12 +104,12 @@ static void build_translational(fds_importer *in)
     static const char *const point_keys[] = {"MeasureLocation_Body1", "MeasureLocation_Body2"};
     fds_symbol *measure = start_measure(in);
     const int mode = fds_choice(in, "MeasureMode", modes), axis = fds_choice(in, "MeasureCoordinate", coordinates);
-    if (mode == ACCELERATION)
-        fds_beyond_us(in, fds_line_of(in, "MeasureMode"), "have a block that cannot be converted",
-                      "a measure of acceleration cannot be converted",
-                      "take it out; the results hold each body's acceleration");
-    if (!measure || mode < 0 || mode == ACCELERATION || axis < 0) return;
+    if (!measure || mode < 0 || axis < 0) return;
     measure->drivable = mode == DISPLACEMENT;
+    if (mode == ACCELERATION) {
+        put_accelerometer(in, measure, axis);
+        return;
+    }
     const bool second_matters = measure->bodies[1] || mode == DISPLACEMENT || axis == LENGTH;
     const mb_vec3 points[] = {fds_vector(in, point_keys[0], FDS_REQUIRED),
                               second_matters ? fds_vector(in, point_keys[1], FDS_REQUIRED) : MB_ZERO};
@@ -141,6 +174,26 @@ static void build_rotational(fds_importer *in)
     if (kind == ANGLE && wants_offset(in)) fds_put_text(in, node, "offset", "UseInitialValueAsOffset", "initial");
 }
 
+static void build_euler_parameter(fds_importer *in)
+{
+    fds_symbol *measure = start_measure(in);
+    if (!measure || !require_ground(in, measure, "Euler parameters")) return;
+    measure->drivable = false;
+    int index = 0;
+    fds_integers(in, "EulerParameterIndex", FDS_REQUIRED, &index, 1);
+    if (index > 3)
+        fds_beyond_us(in, fds_line_of(in, "EulerParameterIndex"), "have a value that cannot be read",
+                      fds_text(in, "there is no Euler parameter %d, and FreeDyn measures another coordinate", index),
+                      "write 0 for the scalar one, or 1, 2 or 3");
+    fds_put_text(in, measure->node, "type", NULL, "euler_parameter");
+    fds_put_bodies(in, measure->node, measure->bodies[0], NULL);
+    fds_put_number(in, measure->node, "index", "EulerParameterIndex", index);
+    if (!fds_flag(in, "IsStateMeasure", FDS_REQUIRED, true))
+        fds_put(in, measure->node, "rate", "IsStateMeasure", doc_bool(in->tree, true));
+    fds_needs_extension(in, "measure of an Euler parameter");
+}
+
+const fds_block_type fds_euler_measure = {"Measure", "EP", FDS_MEASURES, euler_keys, build_euler_parameter};
 const fds_block_type fds_translational_measure = {"Measure", "Translational", FDS_MEASURES, translational_keys,
                                                   build_translational};
 const fds_block_type fds_rotational_measure = {"Measure", "Rotational", FDS_MEASURES, rotational_keys,

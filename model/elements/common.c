@@ -10,6 +10,16 @@ mb_triple mb_components(mb_scene *scene, mb_vector vector)
     return result;
 }
 
+mb_quadruple mb_euler_parameters(mb_scene *scene, int32_t body, bool rates)
+{
+    mb_quadruple theta;
+    for (int i = 0; i < 4; i++) {
+        const mb_vector part = mb_attach(scene, i == 0 ? MB_EULER_SCALAR : MB_EULER_VECTOR, body, MB_ZERO);
+        theta.at[i] = mb_dot(scene, mb_fixed(scene, mb_axis(i == 0 ? 0 : i - 1)), rates ? mb_ddt(part) : part);
+    }
+    return theta;
+}
+
 mb_triple mb_triple_scale(expr factor, mb_triple a)
 {
     for (int i = 0; i < 3; i++)

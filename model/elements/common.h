@@ -24,6 +24,13 @@ mb_triple mb_triple_scale(expr factor, mb_triple a);
 mb_triple mb_triple_add(mb_triple a, mb_triple b);
 mb_triple mb_triple_cross(mb_triple a, mb_triple b);
 expr mb_triple_inner(mb_triple a, mb_triple b);
+
+/* A body's four Euler parameters, scalar first, or their rates. */
+typedef struct {
+    expr at[4];
+} mb_quadruple;
+mb_quadruple mb_euler_parameters(mb_scene *scene, int32_t body, bool rates);
+
 expr mb_positive_part(expr a); /* max(a, 0) */
 /* Its value at the last accepted step, and at first that in the model's pose. */
 expr mb_previous(mb_scene *scene, expr value);

@@ -30,7 +30,7 @@ static mb_vector carried_direction(mb_scene *scene, const expression_load *load)
 static expr value_of(mb_scene *scene, const expression_load *load)
 {
     if (load->law.text) return mb_parse_law(scene, load->law, MB_LAW_MEASURES);
-    const expr scaled = expr_scale(load->argument_scale, scene->measures[load->measure].in_law);
+    const expr scaled = expr_scale(load->argument_scale, mb_measure_in_law(scene, (size_t)load->measure));
     const spline *curve = &scene->model->splines.items[load->curve].curve;
     return expr_scale(load->scale, expr_spline(curve, expr_shift(scaled, load->argument_offset)));
 }

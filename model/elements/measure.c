@@ -99,6 +99,21 @@ static void declare_direction(const void *params, mb_scene *scene)
     mb_measure(scene, mb_dot(scene, axis, mb_fixed(scene, m->vector)), true, false);
 }
 
+static void declare_acceleration(const void *params, mb_scene *scene)
+{
+    const mb_measure_params *m = params;
+    const mb_vector axis = mb_measure_axis(scene, m), point = mb_point(scene, m->ends.body1, m->ends.point1);
+    const expr acceleration = mb_dot(scene, axis, mb_ddt(mb_ddt(point)));
+    const expr value = expr_add(acceleration, mb_dot(scene, axis, mb_fixed(scene, m->vector)));
+    mb_measure(scene, value, false, true)->outputs_only = true;
+}
+
+static void declare_euler_parameter(const void *params, mb_scene *scene)
+{
+    const mb_measure_params *m = params;
+    mb_measure(scene, mb_euler_parameters(scene, m->ends.body1, m->rate).at[m->component], false, m->rate);
+}
+
 static bool is_word(const doc_node *node, const char *word)
 {
     return node->kind == DOC_TEXT && text_equal(node->text, word);
@@ -145,6 +160,16 @@ static mb_status finish_direction(void *params, const doc_node *entry, mb_model 
     mb_measure_params *m = params;
     const mb_status status = read_frame(m, entry, model, m->ends.body1, d);
     return status == MB_OK ? mb_require_direction(&m->vector, true, entry, "vector", d) : status;
+}
+
+static mb_status finish_euler_parameter(void *params, const doc_node *entry, mb_model *model, diag *d)
+{
+    (void)model;
+    mb_measure_params *m = params;
+    m->frame = MB_GROUND;
+    if (m->component <= 3) return MB_OK;
+    return mb_refuse_entry(entry, "index", "asks for an Euler parameter that does not exist",
+                           "write 0 for the scalar one, or 1, 2 or 3", d);
 }
 
 static mb_status read_vector_and_plane(mb_measure_params *m, const doc_node *entry, diag *d)
@@ -196,11 +221,13 @@ static const char *const forms[] = {[FORM_LEGACY] = "legacy", NULL};
     {"vector", AT(vector), MB_VECTOR, "instead of a frame: a direction on body1"}, \
     {"plane", 0, MB_OTHER, "with `vector`: two directions on body2, at the angles 0 and pi/2"}, \
     {"normalize", AT(normalize), MB_FLAG, "scale `vector` and `plane` to length 1", .fallback = true}
-#define MEASURE(type, finisher, text, ...) \
-    static const mb_field type##_fields[] = {MB_BODY_FIELDS, __VA_ARGS__, {0}}; \
+#define MEASURE_TYPE(type, is_ours, finisher, text, ...) \
+    static const mb_field type##_fields[] = {__VA_ARGS__, {0}}; \
     const mb_element_type mb_##type##_measure = { \
-        .name = #type, .section = MB_MEASURES, .help = (text), .size = sizeof(mb_measure_params), \
+        .name = #type, .section = MB_MEASURES, .help = (text), .ours = (is_ours), .size = sizeof(mb_measure_params), \
         .fields = type##_fields, .finish = (finisher), .declare = declare_##type}
+#define MEASURE(type, finisher, text, ...) MEASURE_TYPE(type, false, finisher, text, MB_BODY_FIELDS, __VA_ARGS__)
+#define ONE_BODY_FIELD {"body1", offsetof(mb_point_pair, body1), MB_BODY, "the body", .required = true}
 
 MEASURE(displacement, finish_frame_and_offset, "a component of point1 less point2",
         MB_POINT_FIELDS, COMPONENT_FIELDS("`global`"), OFFSET_FIELD);
@@ -221,4 +248,11 @@ MEASURE(angular_velocity, finish_frame_and_offset, "a component of the angular v
         COMPONENT_FIELDS("`global`"));
 MEASURE(direction, finish_direction, "a component of a direction that is fixed in space",
         COMPONENT_FIELDS("body1"), {"vector", AT(vector), MB_VECTOR, "the direction", .required = true});
+MEASURE_TYPE(acceleration, true, finish_frame_and_offset, "a component of a point's acceleration; for outputs only",
+        ONE_BODY_FIELD, {"point1", offsetof(mb_point_pair, point1), MB_LOCATION, "the point; the centre by default"},
+        COMPONENT_FIELDS("`global`"),
+        {"bias", AT(vector), MB_VECTOR, "global, and added to the acceleration; an accelerometer has minus gravity"});
+MEASURE_TYPE(euler_parameter, true, finish_euler_parameter, "an Euler parameter of a body, continuous in time",
+        ONE_BODY_FIELD, {"index", AT(component), MB_COUNT, "0 to 3, the scalar first", .required = true},
+        {"rate", AT(rate), MB_FLAG, "its rate instead"});
 // clang-format on

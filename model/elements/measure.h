@@ -11,7 +11,7 @@ typedef struct {
     double offset; /* unless from_initial */
     mb_quat orientation;
     mb_vec3 vector, plane[2];
-    bool normalize;
+    bool normalize, rate;
     int form;
 } mb_measure_params;
 

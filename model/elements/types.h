@@ -14,6 +14,8 @@
     TYPE(mb_angular_rate_measure) \
     TYPE(mb_angular_velocity_measure) \
     TYPE(mb_direction_measure) \
+    TYPE(mb_acceleration_measure) \
+    TYPE(mb_euler_parameter_measure) \
     TYPE(mb_fixed_joint) \
     TYPE(mb_spherical_joint) \
     TYPE(mb_revolute_joint) \
@@ -37,6 +39,7 @@
     TYPE(mb_external_gear) \
     TYPE(mb_internal_gear) \
     TYPE(mb_bevel_gear) \
+    TYPE(mb_ratio_gear) \
     TYPE(mb_output)
 // clang-format on
 

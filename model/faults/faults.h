@@ -26,4 +26,9 @@ bool mb_ramp_is_bent(mb_scene *scene, const mb_driver_params *driver);
 /* `motion` is the law without its ramp. */
 void mb_faults_of_driver(mb_scene *scene, const mb_driver_params *driver, expr motion, expr multiplier,
                          mb_scene_row *row);
+
+/* The angle of a gear since the start. Its formula serves `form: legacy` in every profile; only its faulty count of
+ * turns needs scene->legacy. The axis is not normalised, and its components must not add up to 0. */
+expr mb_freedyn_gear_angle(mb_scene *scene, int32_t body, mb_vec3 axis);
+bool mb_freedyn_gear_can_turn_about(mb_vec3 axis);
 #endif

@@ -4,12 +4,7 @@
 #define MODEL_FAULTS_LEVER_H
 #include "model/faults/faults.h"
 
-typedef struct {
-    expr at[4];
-} mb_quadruple;
-
 mb_triple mb_numbers(mb_scene *scene, mb_vec3 constant);
-mb_quadruple mb_euler_parameters(mb_scene *scene, int32_t body, bool rates);
 mb_quadruple mb_lever_times(mb_scene *scene, mb_quadruple theta, mb_triple s,
                             mb_triple force);                            /* D(theta, s)^T force */
 mb_vec3 mb_local_point(const mb_scene *scene, int32_t body, mb_vec3 at); /* s of a point */
