@@ -3,7 +3,7 @@
 
 VERSION := 0.1.0
 # From the top: each folder may include only those after it.
-FOLDERS := cli batch reports verify solver compare references convert results findings model base
+FOLDERS := cli library batch reports verify solver compare references convert results findings model base
 
 BUILD ?= $(if $(SANITIZE),build/sanitize,build)
 CFLAGS ?= $(if $(SANITIZE),-O1 -g1,-O2 -g1)
@@ -13,8 +13,11 @@ SANITIZERS := $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sani
 # No contraction: results must not depend on whether the processor has a fused multiply-add.
 LANGUAGE := -std=c11 -ffp-contract=off -fno-math-errno -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE \
             -DPLUMBLINE_VERSION='"$(VERSION)"' -iquote . -isystem /usr/include/suitesparse -isystem /usr/include/libxml2
-LIBRARIES := -lyaml -lklu -lgsl -lgslcblas -ljson-c -lxml2 -lmd -lm
-COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(SANITIZERS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
+# GSL stands before UMFPACK, or it would get the system's BLAS, whose results may depend on the processor.
+LIBRARIES := -lyaml -lklu -lgsl -lgslcblas -lumfpack -ljson-c -lxml2 -lmd -lm
+# The same objects make the shared library.
+CODE := -fPIC -fno-semantic-interposition
+COMPILE = $(CC) $(LANGUAGE) $(CODE) $(WARNINGS) $(SANITIZERS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 LINK = $(CC) $(SANITIZERS) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
 
 SOURCES := $(sort $(shell find $(wildcard $(FOLDERS)) -name '*.c'))

@@ -28,6 +28,7 @@ typedef struct {
 typedef struct {
     const char *name;
     double value;
+    spline history; /* of an input that follows a table over time; otherwise it has no pieces */
 } mb_named_value;
 
 typedef struct {

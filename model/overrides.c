@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "model/load/solver.h"
 
@@ -87,6 +88,21 @@ static mb_status set_flag(editor *e, const char *value)
     return put_key(e, e->option->key, doc_bool(e->tree, true));
 }
 
+static mb_status set_word(editor *e, const char *value)
+{
+    return put_key(e, e->option->key, doc_text(e->tree, value));
+}
+
+/* A path in the document starts at the model's folder, but this one where the user stands. */
+static mb_status set_input_table(editor *e, const char *path)
+{
+    const char *absolute = path_absolute(&e->tree->arena, path);
+    if (!absolute) return diag_no_memory(e->d);
+    allow_our_keys(e);
+    put(e, e->tree->root, "input_table", doc_text(e->tree, absolute));
+    return MB_OK;
+}
+
 static mb_status set_integrator(editor *e, const char *name)
 {
     const mb_method *before = method_of(e), *method = mb_method_find(name);
@@ -161,8 +177,10 @@ static const option options[] = {
     {{"tolerance", "E", "the local error that adaptive HHT allows"}, set_number, "eps"},
     {{"newton-fixed", "N", "fixed steps with N Newton corrections each"}, fix_newton, "newton_iterations"},
     {{"statics", NULL, "start from static equilibrium"}, set_flag, "statics"},
+    {{"linear-solver", "NAME", "frontal (the default), klu, sparselu or dense"}, set_word, "linear_solver"},
     {{"set", "NAME=VALUE", "change a parameter; may be repeated"}, set_named_value, "parameters"},
     {{"input", "NAME=VALUE", "change an input; may be repeated"}, set_named_value, "inputs"},
+    {{"inputs", "FILE", "let inputs follow a CSV with the heading t,NAME,..."}, set_input_table},
 };
 
 size_t mb_option_count(void)

@@ -50,6 +50,13 @@ expr mb_measure_in_law(mb_scene *scene, size_t measure)
     return scene->measures[measure].in_law;
 }
 
+static expr input_in_law(const law_scope *scope, size_t index)
+{
+    const spline *history = &scope->scene->model->inputs.items[index].history;
+    if (history->count == 0) return mb_input(scope->scene, (int32_t)index);
+    return expr_spline(history, scope->time.graph ? scope->time : mb_time(scope->scene));
+}
+
 static bool find_value(void *context, const char *name, expr *out)
 {
     const law_scope *scope = context;
@@ -65,7 +72,7 @@ static bool find_value(void *context, const char *name, expr *out)
     if (index < first_input)
         *out = mb_number(scene, model->parameters.items[index].value);
     else if (index < first_measure)
-        *out = mb_input(scene, (int32_t)(index - first_input));
+        *out = input_in_law(scope, index - first_input);
     else
         *out = mb_measure_in_law(scene, index - first_measure);
     return out->graph != NULL;

@@ -11,6 +11,7 @@ typedef enum { MB_NEWTON_VELOCITY, MB_NEWTON_FIXED, MB_NEWTON_LEGACY } mb_newton
 typedef enum { MB_NORM_MIXED, MB_NORM_LEGACY } mb_error_norm;
 typedef enum { MB_CONTROLLER_BEST, MB_CONTROLLER_PI, MB_CONTROLLER_LEGACY } mb_controller;
 typedef enum { MB_COORDINATES_AUTO, MB_COORDINATES_TREE, MB_COORDINATES_ABSOLUTE } mb_coordinates;
+typedef enum { MB_LINEAR_FRONTAL, MB_LINEAR_KLU, MB_LINEAR_SPARSELU, MB_LINEAR_DENSE } mb_linear_solver;
 
 typedef struct {
     const char *type; /* the integrator */
@@ -24,6 +25,7 @@ typedef struct {
     double eps;
     mb_error_norm error_norm;
     mb_controller controller;
+    mb_linear_solver linear_solver; /* always the model's, whatever a run's copy says */
     /* Of the acceleration form: */
     double rtol, atol, energy_tol;
     double baumgarte_alpha, baumgarte_beta, compliance; /* all 0 for projection */

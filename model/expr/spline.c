@@ -78,6 +78,19 @@ bool spline_fit(arena *a, spline_kind kind, const double *x, const double *y, si
     return true;
 }
 
+bool spline_connect(arena *a, const double *x, const double *y, size_t count, spline *out)
+{
+    spline_piece *pieces = ARENA_NEW(a, spline_piece, count + 1);
+    if (!pieces) return false;
+    pieces[0] = (spline_piece){.x = x[0] - fmax(1, fabs(x[0])), .y = y[0]};
+    for (size_t i = 0; i < count; i++) {
+        const double slope = i + 1 < count ? (y[i + 1] - y[i]) / (x[i + 1] - x[i]) : 0;
+        pieces[i + 1] = (spline_piece){x[i], y[i], slope, .area = area_to(&pieces[i], x[i] - pieces[i].x)};
+    }
+    *out = (spline){pieces, count + 1};
+    return true;
+}
+
 double spline_value(const spline *curve, double at, int derivative)
 {
     const spline_piece *p = curve->pieces;

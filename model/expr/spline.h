@@ -18,5 +18,7 @@ typedef struct {
 
 /* x rises strictly, and there are at least three points. False without memory. */
 bool spline_fit(arena *a, spline_kind kind, const double *x, const double *y, size_t count, spline *out);
+/* Straight lines between at least one point, held level before the first and after the last. */
+bool spline_connect(arena *a, const double *x, const double *y, size_t count, spline *out);
 double spline_value(const spline *curve, double at, int derivative); /* -1: the integral from the first knot */
 #endif

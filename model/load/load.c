@@ -30,9 +30,10 @@ static bool read_format(loader *l)
 
 static bool read_top_level(loader *l)
 {
-    static const char *const keys[] = {"format",  "model",  "gravity", "parameters",    "inputs", "points",   "frames",
-                                       "splines", "bodies", "ground",  "joints",        "forces", "measures", "sensors",
-                                       "drivers", "gears",  "outputs", "initial_state", "checks", "solver",   NULL};
+    static const char *const keys[] = {"format",        "model",    "gravity", "parameters", "inputs", "input_table",
+                                       "points",        "frames",   "splines", "bodies",     "ground", "joints",
+                                       "forces",        "measures", "sensors", "drivers",    "gears",  "outputs",
+                                       "initial_state", "checks",   "solver",  NULL};
     static const char *const required[] = {"model", "bodies", "solver"};
     const doc_node *root = l->tree->root, *road = doc_get(root, "road"), *name = doc_get(root, "model");
     if (road) return load_refuse(l, road, "roads and tires are not supported");
@@ -85,8 +86,8 @@ static bool try_scene(loader *l)
 static mb_status run_stages(loader *l)
 {
     static bool (*const stages[])(loader *) = {
-        read_format, read_top_level, load_ids,      load_formulas,      read_gravity,      load_places, load_bodies,
-        load_solver, load_splines,   load_elements, load_initial_state, load_expectations, try_scene};
+        read_format, read_top_level, load_ids,     load_formulas, load_input_table,   read_gravity,      load_places,
+        load_bodies, load_solver,    load_splines, load_elements, load_initial_state, load_expectations, try_scene};
     l->scratch = &l->tree->arena;
     l->model->path = arena_text(&l->model->arena, l->tree->path);
     adopt_places(l, l->tree->root);

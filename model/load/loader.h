@@ -62,6 +62,7 @@ bool load_shapes(loader *l, const doc_node *list, int32_t body); /* accepts a NU
 /* The stages, in their order. */
 bool load_ids(loader *l);
 bool load_formulas(loader *l);
+bool load_input_table(loader *l);
 bool load_places(loader *l);
 bool load_bodies(loader *l);
 bool load_solver(loader *l);

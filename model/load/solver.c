@@ -8,6 +8,7 @@
 #include "model/load/loader.h"
 
 #define AT(member) offsetof(mb_settings, member)
+static const char *const linear_solvers[] = {"frontal", "klu", "sparselu", "dense", NULL};
 static const mb_field common_fields[] = {
     {"type", 0, MB_OTHER, "the integrator", .required = true},
     {"end_time", AT(end_time), MB_POSITIVE, "when the run ends", .required = true},
@@ -17,6 +18,8 @@ static const mb_field common_fields[] = {
     {"vproj_tol", AT(vproj_tol), MB_POSITIVE, "tolerance of the initial velocities", .fallback = 1e-12},
     {"event_tol", AT(event_tol), MB_POSITIVE, "how closely events are located in time", .fallback = 1e-7},
     {"statics", AT(statics), MB_FLAG, "start from equilibrium"},
+    {"linear_solver", AT(linear_solver), MB_CHOICE, "how matrices are factorised", .choices = linear_solvers,
+     .ours = true},
     {0},
 };
 
@@ -67,7 +70,9 @@ mb_settings mb_method_defaults(const mb_method *method, const mb_settings *from)
     for (const mb_field *field = common_fields; field->key; field++)
         if (field->kind != MB_OTHER)
             memcpy((char *)&s + field->offset, (const char *)from + field->offset,
-                   field->kind == MB_FLAG ? sizeof(bool) : sizeof(double));
+                   field->kind == MB_FLAG     ? sizeof(bool)
+                   : field->kind == MB_CHOICE ? sizeof(int)
+                                              : sizeof(double));
     return s;
 }
 

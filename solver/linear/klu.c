@@ -24,7 +24,7 @@ static void release(void *self)
     free(f);
 }
 
-static void *create(const mb_columns *matrix, int *order)
+static void *create(const mb_columns *matrix, const mb_order *order)
 {
     factors *f = calloc(1, sizeof *f + (size_t)matrix->size * sizeof(double));
     if (!f) return NULL;
@@ -34,7 +34,8 @@ static void *create(const mb_columns *matrix, int *order)
     f->common.scale = -1;
     f->common.tol = DIAGONAL_PREFERENCE;
     f->common.initmem = 3;
-    f->symbolic = klu_analyze_given(matrix->size, matrix->starts, matrix->rows, order, order, &f->common);
+    f->symbolic =
+        klu_analyze_given(matrix->size, matrix->starts, matrix->rows, order->unknowns, order->unknowns, &f->common);
     if (f->symbolic) return f;
     release(f);
     return NULL;
@@ -81,4 +82,4 @@ static void solve(void *self, double *x)
     klu_solve(f->symbolic, f->numeric, f->matrix->size, 1, x, &f->common);
 }
 
-const mb_lu_method mb_klu_method = {.name = "klu", .create = create, .free = release, .factor = factor, .solve = solve};
+const mb_lu_method mb_klu_method = {.create = create, .free = release, .factor = factor, .solve = solve};

@@ -25,21 +25,26 @@ struct mb_lu {
     size_t singular_column;
 };
 
+static const mb_lu_method *const methods[] = {[MB_LINEAR_FRONTAL] = &mb_frontal_method,
+                                              [MB_LINEAR_KLU] = &mb_klu_method,
+                                              [MB_LINEAR_SPARSELU] = &mb_umfpack_method,
+                                              [MB_LINEAR_DENSE] = &mb_dense_method};
+
 mb_lu *mb_lu_create(mb_system *system, const mb_matrix *matrix)
 {
     mb_lu *lu = calloc(1, sizeof *lu);
     if (!lu) return NULL;
     lu->layout = mb_system_layout(system);
     lu->matrix = matrix;
-    lu->method = &mb_klu_method;
+    lu->method = methods[lu->layout->model->settings.linear_solver];
     lu->scale = ARENA_NEW(&lu->arena, double, matrix->size);
     lu->new_scale = ARENA_NEW(&lu->arena, double, matrix->size);
     lu->off = ARENA_NEW(&lu->arena, bool, matrix->size);
-    int *order = ARENA_NEW(&lu->arena, int, matrix->size);
     lu->source = mb_gather_columns(matrix, &lu->arena, &lu->columns);
     lu->weight = ARENA_NEW(&lu->arena, double, matrix->count + matrix->size);
-    if (!lu->arena.failed && mb_elimination_order(system, matrix, order))
-        lu->factors = lu->method->create(&lu->columns, order);
+    mb_order order;
+    if (mb_elimination_order(system, matrix, &lu->arena, &order))
+        lu->factors = lu->method->create(&lu->columns, &order);
     if (lu->factors) return lu;
     mb_lu_free(lu);
     return NULL;

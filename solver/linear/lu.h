@@ -6,13 +6,14 @@
 
 typedef struct mb_lu mb_lu;
 
-/* `matrix` is one of the system's two, and outlives the factors. NULL without memory. */
+/* `matrix` is one of the system's two, and outlives the factors. The model's `linear_solver` makes them. NULL without
+ * memory. */
 mb_lu *mb_lu_create(mb_system *system, const mb_matrix *matrix);
 void mb_lu_free(mb_lu *lu);                           /* accepts NULL */
 void mb_lu_set_compliance(mb_lu *lu, double epsilon); /* puts -epsilon on the diagonal of the constraint rows */
 
-/* Factorises the matrix's present values. `off` has a flag for each unknown. The pivots of the last call are kept while
- * they are sound, and then nothing is allocated. MB_SINGULAR also stands for values that are not finite. */
+/* Factorises the matrix's present values. `off` has a flag for each unknown. MB_SINGULAR also stands for values that
+ * are not finite. */
 mb_status mb_lu_factor(mb_lu *lu, const bool *off);
 size_t mb_lu_singular_column(const mb_lu *lu); /* after MB_SINGULAR */
 void mb_lu_solve(mb_lu *lu, double *x);        /* in place; an unknown that is off gets 0 */

@@ -10,16 +10,21 @@ typedef struct {
     double *values;
 } mb_columns;
 
+/* The pivots that are proposed, first to last. They come in groups, each a body and the rows that follow it. */
 typedef struct {
-    const char *name;
-    /* Analyses the pattern. `order` proposes the pivots, first to last. The matrix outlives the result, which is NULL
-     * without memory. */
-    void *(*create)(const mb_columns *matrix, int *order);
+    int *unknowns;
+    int *group_starts; /* places among the unknowns, and then their number */
+    int group_count;
+} mb_order;
+
+typedef struct {
+    /* Analyses the pattern. The matrix outlives the result, which is NULL without memory. */
+    void *(*create)(const mb_columns *matrix, const mb_order *order);
     void (*free)(void *self);
     /* `afresh`: the scaling or the zeros have changed, so earlier pivots mean nothing. */
     mb_status (*factor)(void *self, bool afresh, size_t *singular_column);
     void (*solve)(void *self, double *x);
 } mb_lu_method;
 
-extern const mb_lu_method mb_klu_method;
+extern const mb_lu_method mb_frontal_method, mb_klu_method, mb_umfpack_method, mb_dense_method;
 #endif

@@ -15,8 +15,8 @@ typedef struct {
     int_list *rows_of; /* by body */
     int *open_rows;    /* by body: how many of those are not placed yet */
     bool *placed;      /* by unknown */
-    int *order;
-    size_t count;
+    mb_order *order;
+    int count;
 } planner;
 
 static void push(arena *a, int_list *list, int value)
@@ -38,7 +38,12 @@ static bool row_placed(const planner *p, int row)
 static void place(planner *p, size_t unknown)
 {
     p->placed[unknown] = true;
-    p->order[p->count++] = (int)unknown;
+    p->order->unknowns[p->count++] = (int)unknown;
+}
+
+static void end_group(planner *p)
+{
+    p->order->group_starts[++p->order->group_count] = p->count;
 }
 
 /* With its rows: all of them if it is a leaf, else those that wait for no other body. Norms, the last rows, go first.
@@ -59,6 +64,7 @@ static void place_body(planner *p, int body, bool leaf)
         for (size_t k = 0; k < row->body_count; k++)
             p->open_rows[row->bodies[k]]--;
     }
+    end_group(p);
 }
 
 /* The one body that all open rows tie this one to, or MB_NONE. */
@@ -150,7 +156,10 @@ static bool plan(planner *p, const mb_matrix *matrix)
     p->placed = ARENA_NEW(&p->arena, bool, matrix->size);
     if (p->arena.failed) return false;
     for (int r = 0; r < (int)layout->row_count; r++) {
-        if (p->rows[r].body_count == 0) place(p, layout->nv + (size_t)r);
+        if (p->rows[r].body_count == 0) {
+            place(p, layout->nv + (size_t)r);
+            end_group(p);
+        }
         for (size_t k = 0; k < p->rows[r].body_count; k++) {
             push(&p->arena, &p->rows_of[p->rows[r].bodies[k]], r);
             p->open_rows[p->rows[r].bodies[k]]++;
@@ -160,11 +169,12 @@ static bool plan(planner *p, const mb_matrix *matrix)
     return place_by_minimum_degree(p, matrix);
 }
 
-bool mb_elimination_order(mb_system *system, const mb_matrix *matrix, int *order)
+bool mb_elimination_order(mb_system *system, const mb_matrix *matrix, arena *a, mb_order *order)
 {
     planner p = {.layout = mb_system_layout(system), .rows = mb_system_rows(system)};
     p.order = order;
-    const bool done = plan(&p, matrix);
+    *order = (mb_order){ARENA_NEW(a, int, matrix->size), ARENA_NEW(a, int, matrix->size + 1)};
+    const bool done = !a->failed && plan(&p, matrix);
     arena_free(&p.arena);
     return done;
 }

@@ -1,8 +1,9 @@
 /* solver/linear/ordering.h: an order of elimination from the graph of the bodies. */
 #ifndef SOLVER_LINEAR_ORDERING_H
 #define SOLVER_LINEAR_ORDERING_H
+#include "solver/linear/method.h"
 #include "solver/mechanics/system.h"
 
-/* Writes the matrix's unknowns, first to last. False without memory. */
-bool mb_elimination_order(mb_system *system, const mb_matrix *matrix, int *order);
+/* The order lives in the arena. False without memory. */
+bool mb_elimination_order(mb_system *system, const mb_matrix *matrix, arena *a, mb_order *order);
 #endif

@@ -186,7 +186,7 @@ mb_linearised *mb_absolute_linearise(mb_ode *ode)
     const mb_matrix *matrix = mb_system_matrix(form->course->system);
     const size_t size = matrix->size, most = matrix->count + size;
     sparse *s = ARENA_NEW(a, sparse, 1);
-    int *order = ARENA_NEW(a, int, size);
+    mb_order order;
     mb_columns columns;
     int32_t *source = mb_gather_columns(matrix, a, &columns);
     if (a->failed) return NULL;
@@ -206,9 +206,9 @@ mb_linearised *mb_absolute_linearise(mb_ode *ode)
                   .moves = ARENA_NEW(a, double complex, size),
                   .speeds = ARENA_NEW(a, double complex, size),
                   .sum = ARENA_NEW(a, double complex, size)};
-    if (a->failed || !mb_elimination_order(form->course->system, matrix, order)) return NULL;
+    if (a->failed || !mb_elimination_order(form->course->system, matrix, a, &order)) return NULL;
     klu_defaults(&s->common);
     s->common.btf = 0;
-    s->symbolic = klu_analyze_given(s->size, s->starts, s->rows, order, order, &s->common);
+    s->symbolic = klu_analyze_given(s->size, s->starts, s->rows, order.unknowns, order.unknowns, &s->common);
     return s->symbolic ? &s->base : NULL;
 }
