@@ -5,20 +5,28 @@
 #define MODEL_MODEL_H
 #include "model/element.h"
 #include "model/expr/spline.h"
+#include "model/flexible/flexible.h"
 #include "model/settings.h"
 
 typedef struct {
     const char *name;
     diag_place where;
     double mass;
-    mb_vec3 inertia; /* principal moments */
+    mb_vec3 inertia; /* principal moments; of a flexible body only the diagonal at rest, as a scale */
     mb_vec3 position, velocity, angular_velocity;
     mb_quat orientation;
     /* Elements are attached in the pose above. A run starts in this one, which differs only with `initial_state`. */
     mb_vec3 start_position;
     mb_quat start_orientation;
     bool no_gyroscopic_jacobian, modified_newmark;
+    const mb_flexible *flexible;                  /* NULL: it is rigid */
+    const double *start_modes, *start_mode_rates; /* NULL for 0 */
 } mb_body;
+
+static inline size_t mb_body_modes(const mb_body *body)
+{
+    return body->flexible ? body->flexible->modes : 0;
+}
 
 typedef struct {
     mb_vec3 acceleration;

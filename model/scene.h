@@ -20,7 +20,8 @@ typedef enum {
 typedef struct {
     mb_attachment_kind kind;
     int32_t body;
-    mb_vec3 local; /* s; on the ground the vector itself */
+    mb_vec3 local;       /* s; on the ground the vector itself */
+    const mb_node *node; /* may be NULL; a point or direction at a node of a flexible body follows its modes */
 } mb_attachment;
 
 /* The difference of two attachments, or its first or second time derivative. Attachment 0 is the zero vector. */
@@ -157,6 +158,9 @@ bool mb_scene_exhausted(const mb_scene *scene); /* memory ran out, so some of it
 /* Vectors. `at` and `along` are global at t = 0; `body` may be MB_GROUND. */
 mb_vector mb_point(mb_scene *scene, int32_t body, mb_vec3 at);
 mb_vector mb_direction(mb_scene *scene, int32_t body, mb_vec3 along);
+/* The same at a node of a flexible body, and so deformed with it. Without a node they are fixed to the body's frame. */
+mb_vector mb_node_point(mb_scene *scene, int32_t body, const mb_node *node, mb_vec3 at);
+mb_vector mb_node_direction(mb_scene *scene, int32_t body, const mb_node *node, mb_vec3 along);
 mb_vector mb_spin(mb_scene *scene, int32_t body);
 mb_vector mb_attach(mb_scene *scene, mb_attachment_kind kind, int32_t body, mb_vec3 local);
 mb_vector mb_fixed(mb_scene *scene, mb_vec3 constant);

@@ -4,7 +4,7 @@
 #include "model/expr/tape.h"
 #include "model/scene.h"
 
-mb_vector mb_attach(mb_scene *scene, mb_attachment_kind kind, int32_t body, mb_vec3 local)
+static mb_vector attach(mb_scene *scene, mb_attachment_kind kind, int32_t body, const mb_node *node, mb_vec3 local)
 {
     const int16_t order = kind == MB_SPIN || kind == MB_BODY_SPIN ? 1 : 0;
     if (kind != MB_POINT && kind != MB_DIRECTION) local = MB_ZERO;
@@ -14,7 +14,7 @@ mb_vector mb_attach(mb_scene *scene, mb_attachment_kind kind, int32_t body, mb_v
     }
     if (kind == MB_DIRECTION && local.x == 0 && local.y == 0 && local.z == 0) return (mb_vector){.order = order};
 
-    const mb_attachment attachment = {kind, body, mb_add(local, MB_ZERO)}; /* the sum turns -0 into 0 */
+    const mb_attachment attachment = {kind, body, mb_add(local, MB_ZERO), node}; /* the sum turns -0 into 0 */
     const size_t count = scene->attachments.count;
     const size_t index = lookup_add(&scene->attachment_index, &scene->arena, &attachment, sizeof attachment, count);
     if (index == count) {
@@ -24,22 +24,37 @@ mb_vector mb_attach(mb_scene *scene, mb_attachment_kind kind, int32_t body, mb_v
     return (mb_vector){.plus = scene->arena.failed ? 0 : (int32_t)index, .order = order};
 }
 
+mb_vector mb_attach(mb_scene *scene, mb_attachment_kind kind, int32_t body, mb_vec3 local)
+{
+    return attach(scene, kind, body, NULL, local);
+}
+
 static mb_vec3 in_body_axes(const mb_body *body, mb_vec3 global)
 {
     return mb_apply_transposed(mb_rotation(body->orientation), global);
 }
 
-mb_vector mb_point(mb_scene *scene, int32_t body, mb_vec3 at)
+mb_vector mb_node_point(mb_scene *scene, int32_t body, const mb_node *node, mb_vec3 at)
 {
     if (body == MB_GROUND) return mb_fixed(scene, at);
     const mb_body *on = &scene->model->bodies.items[body];
-    return mb_attach(scene, MB_POINT, body, in_body_axes(on, mb_sub(at, on->position)));
+    return attach(scene, MB_POINT, body, node, in_body_axes(on, mb_sub(at, on->position)));
+}
+
+mb_vector mb_node_direction(mb_scene *scene, int32_t body, const mb_node *node, mb_vec3 along)
+{
+    if (body == MB_GROUND) return mb_fixed(scene, along);
+    return attach(scene, MB_DIRECTION, body, node, in_body_axes(&scene->model->bodies.items[body], along));
+}
+
+mb_vector mb_point(mb_scene *scene, int32_t body, mb_vec3 at)
+{
+    return mb_node_point(scene, body, NULL, at);
 }
 
 mb_vector mb_direction(mb_scene *scene, int32_t body, mb_vec3 along)
 {
-    if (body == MB_GROUND) return mb_fixed(scene, along);
-    return mb_attach(scene, MB_DIRECTION, body, in_body_axes(&scene->model->bodies.items[body], along));
+    return mb_node_direction(scene, body, NULL, along);
 }
 
 mb_vector mb_spin(mb_scene *scene, int32_t body)

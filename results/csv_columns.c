@@ -90,7 +90,7 @@ static void list_bodies(column_search *s, frame_layout *layout)
         frame_body *body = ARENA_PUSH(s->arena, bodies);
         if (!body) return;
         *body = (frame_body){.name = name};
-        while (find(s, arena_format(s->arena, "%s.eta%zu", name, body->modes + 1)) != LOOKUP_NONE)
+        while (find(s, arena_format(s->arena, "%s.eta%zu.eta", name, body->modes + 1)) != LOOKUP_NONE)
             body->modes++;
         if (bodies.count == 1) continue;
         body->q = body[-1].q + 7 + body[-1].modes;
@@ -116,7 +116,7 @@ static void find_states(column_search *s, frame_part part, csv_columns *out)
             want_vector(s, body->name, spins[part], global ? "" : "_body");
         }
         for (size_t k = 1; k <= body->modes; k++)
-            want(s, body->name, arena_format(s->arena, "%s.%s%zu", body->name, modal[part], k));
+            want(s, body->name, arena_format(s->arena, "%s.eta%zu.%s", body->name, k, modal[part]));
     }
     close_part(s, part, out);
 }

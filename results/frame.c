@@ -66,7 +66,7 @@ static const char *state_name(arena *a, const frame_layout *layout, frame_part p
     const frame_body *body = &layout->bodies[b];
     const size_t k = index - (is_position ? body->q : body->v), rigid = is_position ? 7 : 6;
     if (k < 3) return arena_format(a, "%s.%s_%c", body->name, moves[part], "xyz"[k]);
-    if (k >= rigid) return arena_format(a, "%s.%s%zu", body->name, modes[part], k - rigid + 1);
+    if (k >= rigid) return arena_format(a, "%s.eta%zu.%s", body->name, k - rigid + 1, modes[part]);
     if (is_position) return arena_format(a, "%s.theta%zu", body->name, k - 3);
     return arena_format(a, "%s.omega%s_body_%c", body->name, part == FRAME_VELOCITY ? "" : "dot", "xyz"[k - 3]);
 }

@@ -1,5 +1,6 @@
 #include "solver/readout.h"
 
+#include "model/balance.h"
 #include "solver/culprit.h"
 #include "solver/linear/vector.h"
 
@@ -10,6 +11,8 @@ static const char *const body_channels[] = {
 #define BODY_CHANNELS COUNT_OF(body_channels)
 static const char *const our_body_channels[] = {"V", "E", "yaw", "pitch", "roll"};
 #define OUR_BODY_CHANNELS COUNT_OF(our_body_channels)
+static const char *const mode_channels[] = {"eta", "etadot", "etaddot"};
+#define MODE_CHANNELS COUNT_OF(mode_channels)
 
 struct mb_readout {
     mb_system *system;
@@ -35,6 +38,24 @@ static const char **element_names(const mb_model *model, mb_section section, are
     return names;
 }
 
+/* Of all bodies, without ours. */
+static size_t body_channel_count(const mb_layout *layout)
+{
+    size_t count = 0;
+    for (size_t b = 0; b < layout->body_count; b++)
+        count += BODY_CHANNELS + MODE_CHANNELS * layout->bodies[b].modes;
+    return count;
+}
+
+static const char **name_body_channels(const mb_body *body, bool ours, const char **next, arena *a)
+{
+    for (size_t i = 0; i < (ours ? OUR_BODY_CHANNELS : BODY_CHANNELS); i++)
+        *next++ = arena_format(a, "%s.%s", body->name, (ours ? our_body_channels : body_channels)[i]);
+    for (size_t i = 0; !ours && i < MODE_CHANNELS * mb_body_modes(body); i++)
+        *next++ = arena_format(a, "%s.eta%zu.%s", body->name, i / MODE_CHANNELS + 1, mode_channels[i % MODE_CHANNELS]);
+    return next;
+}
+
 /* All that freedyn2 writes, and then ours in the same order of groups. There a joint and a force may have one name,
  * which would give two of our columns one; the second gets a suffix. */
 static const char **channel_names(const mb_layout *layout, size_t count, arena *a)
@@ -43,9 +64,7 @@ static const char **channel_names(const mb_layout *layout, size_t count, arena *
     const char **names = ARENA_NEW(a, const char *, count), **next = names;
     for (int ours = 0; names && ours < 2; ours++) {
         for (size_t b = 0; b < layout->body_count; b++)
-            for (size_t i = 0; i < (ours ? OUR_BODY_CHANNELS : BODY_CHANNELS); i++)
-                *next++ = arena_format(a, "%s.%s", model->bodies.items[b].name,
-                                       (ours ? our_body_channels : body_channels)[i]);
+            next = name_body_channels(&model->bodies.items[b], ours, next, a);
         for (size_t i = 0; i < layout->scene->channels.count; i++) {
             const mb_scene_channel *channel = &layout->scene->channels.items[i];
             if (channel->ours == ours)
@@ -76,7 +95,7 @@ static bool describe(const mb_layout *layout, arena *a, frame_layout *out)
     for (size_t i = 0; i < model->inputs.count; i++)
         inputs[i] = arena_text(a, model->inputs.items[i].name);
     const size_t channel_count =
-        (BODY_CHANNELS + OUR_BODY_CHANNELS) * layout->body_count + layout->scene->channels.count;
+        body_channel_count(layout) + OUR_BODY_CHANNELS * layout->body_count + layout->scene->channels.count;
     *out = (frame_layout){.width = {[FRAME_POSITION] = layout->nq,
                                     [FRAME_VELOCITY] = nv,
                                     [FRAME_ACCELERATION] = nv,
@@ -160,12 +179,6 @@ static double *put(double *to, mb_vec3 value)
     return to + 3;
 }
 
-static double kinetic_energy(const mb_body *body, const double *v)
-{
-    const mb_vec3 velocity = mb_vec3_load(v), spin = mb_vec3_load(v + 3);
-    return (body->mass * mb_inner(velocity, velocity) + mb_inner(spin, mb_times(body->inertia, spin))) / 2;
-}
-
 /* A = Rz(yaw) Ry(pitch) Rx(roll). At a pitch of a quarter turn the other two share their axis, and the roll is 0. */
 static mb_vec3 yaw_pitch_roll(mb_mat3 axes)
 {
@@ -176,39 +189,45 @@ static mb_vec3 yaw_pitch_roll(mb_mat3 axes)
 
 static void write_our_body_channels(const mb_body *body, const double *q, const double *v, mb_vec3 gravity, double *out)
 {
-    out[0] = 0 - body->mass * mb_inner(gravity, mb_vec3_load(q));
-    out[1] = kinetic_energy(body, v) + out[0];
+    const mb_balance balance = mb_body_balance(body, q, v);
+    out[0] = balance.strain - body->mass * mb_inner(gravity, mb_vec3_load(q));
+    out[1] = balance.kinetic + out[0];
     put(out + 2, yaw_pitch_roll(mb_rotation(mb_quat_unit(mb_quat_load(q + 3)))));
 }
 
-static void write_body_channels(const mb_body *body, const double *q, const double *v, const double *a, double *out)
+/* Returns their end. */
+static double *write_body_channels(const mb_body *body, const double *q, const double *v, const double *a, double *out)
 {
     const mb_quat theta = mb_quat_load(q + 3);
     const mb_mat3 turned = mb_rotation(theta);
-    const mb_vec3 velocity = mb_vec3_load(v), spin = mb_vec3_load(v + 3), momentum = mb_times(body->inertia, spin);
+    const mb_vec3 velocity = mb_vec3_load(v), spin = mb_vec3_load(v + 3);
+    const mb_balance balance = mb_body_balance(body, q, v);
     vector_copy(out, q, 7);
     out = put(out + 7, velocity);
     out = put(out, mb_apply(turned, spin));
     out = put(out, spin);
-    *out++ = kinetic_energy(body, v);
-    out = put(out, mb_apply(turned, momentum));
+    *out++ = balance.kinetic;
+    out = put(out, mb_apply(turned, balance.momentum));
     *out++ = mb_quat_norm(theta);
     out = put(out, mb_vec3_load(a));
     out = put(out, mb_apply(turned, mb_vec3_load(a + 3)));
-    put(out, mb_vec3_load(a + 3));
+    out = put(out, mb_vec3_load(a + 3));
+    for (size_t k = 0; k < mb_body_modes(body); k++)
+        out = put(out, (mb_vec3){q[7 + k], v[6 + k], a[6 + k]});
+    return out;
 }
 
 static void write_channels(mb_readout *r, const mb_motion *motion)
 {
     const size_t body_count = r->layout->body_count;
     double *const *part = r->room.part, *shared = part[FRAME_CHANNEL], gravity[3];
-    double *ours = shared + BODY_CHANNELS * body_count + r->shared_channel_count;
+    double *ours = shared + body_channel_count(r->layout) + r->shared_channel_count;
     mb_probe_read(r->system, r->gravity, NULL, NULL, gravity);
-    for (size_t b = 0; b < body_count; b++, shared += BODY_CHANNELS, ours += OUR_BODY_CHANNELS) {
+    for (size_t b = 0; b < body_count; b++, ours += OUR_BODY_CHANNELS) {
         const mb_body *body = &r->layout->model->bodies.items[b];
         const frame_body *at = &r->frames.bodies[b];
         const double *q = motion->q + at->q, *v = part[FRAME_VELOCITY] + at->v;
-        write_body_channels(body, q, v, part[FRAME_ACCELERATION] + at->v, shared);
+        shared = write_body_channels(body, q, v, part[FRAME_ACCELERATION] + at->v, shared);
         write_our_body_channels(body, q, v, mb_vec3_load(gravity), ours);
     }
     mb_probe_read(r->system, r->channels[0], motion->a, motion->lambda, shared);

@@ -5,7 +5,8 @@
 #include "model/elements/coordinate.h"
 #include "model/elements/types.h"
 
-static const char *const channels[] = {"dx.lambda", "dy.lambda", "dz.lambda", "ax.lambda", "ay.lambda", "az.lambda"};
+const char *const mb_multiplier_channels[] = {"dx.lambda", "dy.lambda", "dz.lambda",
+                                              "ax.lambda", "ay.lambda", "az.lambda"};
 
 static mb_vector axis_on(mb_scene *scene, const mb_joint_params *joint, int32_t body, int axis)
 {
@@ -128,6 +129,10 @@ void mb_add_to_reaction(mb_scene *scene, int32_t hinge, mb_triple force, mb_trip
 static void declare(const void *params, mb_scene *scene)
 {
     const mb_joint_params *joint = params;
+    if (joint->node) {
+        mb_declare_node_joint(joint, scene);
+        return;
+    }
     expr inside_out = branch(scene, joint), multipliers[6] = {0};
     for (int i = 0; i < 6; i++) {
         const bool angular = i % 2;
@@ -142,16 +147,20 @@ static void declare(const void *params, mb_scene *scene)
             inside_out = (expr){0};
         }
         multipliers[direction] = mb_multiplier(scene, index);
-        mb_channel(scene, channels[direction], multipliers[direction]);
+        mb_channel(scene, mb_multiplier_channels[direction], multipliers[direction]);
     }
     declare_reaction(scene, joint, multipliers);
 }
 
 static mb_status finish(void *params, const doc_node *entry, mb_model *model, diag *d)
 {
-    (void)model;
-    const mb_joint_params *joint = params;
-    return mb_require_two_bodies(joint->ends, entry, d);
+    mb_joint_params *joint = params;
+    const mb_status status = mb_require_two_bodies(joint->ends, entry, d);
+    if (status != MB_OK || !doc_get(entry, "node")) return status;
+    if (joint->fixed == (MB_DX | MB_DY | MB_DZ | MB_AX | MB_AY | MB_AZ))
+        return mb_finish_node_joint(joint, entry, model, d);
+    return mb_refuse_entry(entry, "node", "has a node, but is no fixed joint",
+                           "fix a body without mass to the node, and put this joint on that body", d);
 }
 
 /* The presets take all but the first. */
@@ -161,6 +170,8 @@ static const mb_field fields[] = {
     MB_BODY_FIELDS,
     {"location", offsetof(mb_point_pair, point1), MB_LOCATION, "the joint's point; the origin by default"},
     {"orientation", offsetof(mb_joint_params, orientation), MB_ORIENTATION, "the joint's frame"},
+    {"node", offsetof(mb_joint_params, node_label), MB_COUNT,
+     "of a fixed joint: the label of a node of its flexible body", .ours = true},
     {0},
 };
 

@@ -133,7 +133,7 @@ static mb_status read_frame(mb_measure_params *m, const doc_node *entry, const m
     return MB_BAD_INPUT;
 }
 
-static mb_status read_offset(mb_measure_params *m, const doc_node *entry, bool takes_number, diag *d)
+mb_status mb_measure_read_offset(mb_measure_params *m, const doc_node *entry, bool takes_number, diag *d)
 {
     const doc_node *node = doc_get(entry, "offset");
     if (!node || is_word(node, "none")) return MB_OK;
@@ -152,7 +152,7 @@ static mb_status read_offset(mb_measure_params *m, const doc_node *entry, bool t
 static mb_status finish_frame_and_offset(void *params, const doc_node *entry, mb_model *model, diag *d)
 {
     const mb_status status = read_frame(params, entry, model, MB_GROUND, d);
-    return status == MB_OK ? read_offset(params, entry, true, d) : status;
+    return status == MB_OK ? mb_measure_read_offset(params, entry, true, d) : status;
 }
 
 static mb_status finish_direction(void *params, const doc_node *entry, mb_model *model, diag *d)
@@ -198,7 +198,7 @@ static mb_status finish_angle(void *params, const doc_node *entry, mb_model *mod
     (void)model;
     mb_measure_params *m = params;
     m->frame = MB_GROUND;
-    const mb_status status = read_offset(m, entry, false, d);
+    const mb_status status = mb_measure_read_offset(m, entry, false, d);
     if (status != MB_OK) return status;
     if (doc_get(entry, "vector") || doc_get(entry, "plane")) return read_vector_and_plane(m, entry, d);
     const mb_mat3 axes = mb_rotation(m->orientation);

@@ -24,5 +24,7 @@ typedef struct {
 mb_plane_position mb_measure_in_plane(mb_scene *scene, const mb_measure_params *measure);
 expr mb_swept_rate(mb_scene *scene, mb_plane_position position); /* x dy/dt - y dx/dt */
 
+/* For `finish`: the key `offset`. */
+mb_status mb_measure_read_offset(mb_measure_params *m, const doc_node *entry, bool takes_number, diag *d);
 expr mb_measure_less_offset(mb_scene *scene, const mb_measure_params *measure, expr value);
 #endif

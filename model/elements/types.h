@@ -16,6 +16,7 @@
     TYPE(mb_direction_measure) \
     TYPE(mb_acceleration_measure) \
     TYPE(mb_euler_parameter_measure) \
+    TYPE(mb_flex_displacement_measure) \
     TYPE(mb_fixed_joint) \
     TYPE(mb_spherical_joint) \
     TYPE(mb_revolute_joint) \

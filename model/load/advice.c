@@ -5,7 +5,9 @@
 static void advise_on_constraints(loader *l, const mb_scene *scene)
 {
     const mb_model *model = l->model;
-    const size_t freedoms = 6 * model->bodies.count;
+    size_t freedoms = 0;
+    for (size_t b = 0; b < model->bodies.count; b++)
+        freedoms += 6 + mb_body_modes(&model->bodies.items[b]);
     size_t rows = 0;
     for (size_t i = 0; i < scene->rows.count - scene->contacts.count; i++)
         rows += scene->rows.items[i].element != MB_NONE;

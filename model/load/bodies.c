@@ -1,4 +1,4 @@
-/* model/load/bodies.c: the rigid bodies. Any mass and inertia load, since joints may remove the freedoms that they
+/* model/load/bodies.c: the bodies. Any mass and inertia load, since joints may remove the freedoms that they
  * lack; what no real body can have gets a warning. */
 #include "base/number.h"
 #include "model/load/loader.h"
@@ -12,6 +12,7 @@ typedef struct {
 static const char *const elements[] = {"rigid_body", "rigid_body_euler", NULL};
 static const char *const jacobians[] = {"full", "no_qvv", NULL};
 static const char *const newmarks[] = {"standard", "modified", NULL};
+enum { RIGID_FIELDS = 2 }; /* the first ones; a flexible body has them from its file */
 static const mb_field fields[] = {
     {"mass", AT(body.mass), MB_REAL, "a number", .required = true},
     {"inertia", AT(body.inertia), MB_VECTOR, "the three principal moments about the centre", .required = true},
@@ -22,6 +23,7 @@ static const mb_field fields[] = {
     {"element", AT(euler_parameters), MB_CHOICE, "how rotation is described", .choices = elements},
     {"jacobian", AT(no_gyroscopic_jacobian), MB_CHOICE, "gyroscopic terms in Newton's matrix", .choices = jacobians},
     {"newmark", AT(modified_newmark), MB_CHOICE, "Newmark's rule on angular velocities", .choices = newmarks},
+    {"flex", 0, MB_OTHER, "in place of mass and inertia: the modal data of a flexible body"},
     {"shapes", 0, MB_OTHER, "for pictures"},
     {0},
 };
@@ -71,16 +73,25 @@ static bool check_kind(loader *l, const doc_node *entry, const body_entry *read)
                        read->modified_newmark ? "newmark: modified" : "jacobian: no_qvv");
 }
 
+static bool read_keys(loader *l, const doc_node *entry, body_entry *read)
+{
+    const doc_node *flex = doc_get(entry, "flex");
+    if (!flex) return load_fields(l, entry, fields, read) && check_mass(l, entry, &read->body);
+    for (size_t i = 0; i < RIGID_FIELDS; i++) {
+        if (!doc_get(entry, fields[i].key)) continue;
+        load_refuse(l, doc_get(entry, fields[i].key), "a flexible body has its %s from its file", fields[i].key);
+        return load_remedy(l, "remove the key");
+    }
+    return load_fields(l, entry, fields + RIGID_FIELDS, read) && load_flexible(l, flex, &read->body);
+}
+
 static bool read_body(loader *l, const doc_node *entry)
 {
     mb_model *model = l->model;
     load_enter(l, "body", entry);
     if (text_equal(entry->key, "ground")) return load_refuse(l, entry, "this name is reserved for the fixed frame");
-    if (doc_get(entry, "flex")) return load_refuse(l, entry, "flexible bodies are not supported");
     body_entry read = {.body = {.name = arena_text(&model->arena, entry->key), .where = entry->where}};
-    if (!read.body.name || !load_fields(l, entry, fields, &read) || !check_kind(l, entry, &read) ||
-        !check_mass(l, entry, &read.body))
-        return false;
+    if (!read.body.name || !read_keys(l, entry, &read) || !check_kind(l, entry, &read)) return false;
     check_orientation(l, doc_get(entry, "orientation"), entry->key);
     const size_t index = model->bodies.count;
     mb_body *body = ARENA_PUSH(&model->arena, model->bodies);

@@ -7,11 +7,12 @@
 #include "model/load/loader.h"
 
 enum { POSE_WIDTH = 12, VELOCITY_WIDTH = 6 }; /* R and the columns of A; dR/dt and the body's own angular velocity */
+enum { MOST_NUMBERS = POSE_WIDTH + MB_MOST_MODES }; /* a flexible body's modes follow either */
 
 typedef struct {
     const char *path;
     size_t width;
-    double *rows; /* room for every body */
+    double **rows; /* by body */
     size_t count, frames, first_count;
     bool in_data;
 } last_frame;
@@ -24,11 +25,11 @@ static bool refuse_at(loader *l, const last_frame *f, int line, const char *mess
 }
 
 /* The count of numbers, or 0 if the line holds anything else or too many. */
-static size_t scan_numbers(const char *text, double numbers[POSE_WIDTH])
+static size_t scan_numbers(const char *text, double numbers[MOST_NUMBERS])
 {
     size_t count = 0;
     for (; *text; count++) {
-        const size_t length = count < POSE_WIDTH ? number_scan(text, &numbers[count]) : 0;
+        const size_t length = count < MOST_NUMBERS ? number_scan(text, &numbers[count]) : 0;
         const size_t blanks = strspn(text + length, " \t");
         if (length == 0 || !isfinite(numbers[count]) || (text[length] && blanks == 0)) return 0;
         text += length + blanks;
@@ -43,7 +44,7 @@ static bool read_line(loader *l, last_frame *f, const file_line *line)
         f->in_data = f->in_data || text_equal(text, "Data");
         return true;
     }
-    double numbers[POSE_WIDTH];
+    double numbers[MOST_NUMBERS];
     const size_t count = scan_numbers(text, numbers);
     if (!line->complete) return refuse_at(l, f, line->number, "the file is cut off", "remove the last frame");
     if (count == 1) {
@@ -51,12 +52,18 @@ static bool read_line(loader *l, last_frame *f, const file_line *line)
         f->count = 0;
         return true;
     }
-    if (count != f->width || f->frames == 0)
-        return refuse_at(l, f, line->number, "this is neither a time nor the finite state of a rigid body",
+    const size_t modes = f->count < l->model->bodies.count ? mb_body_modes(&l->model->bodies.items[f->count]) : 0;
+    if (count != f->width + modes || f->frames == 0)
+        return refuse_at(l, f, line->number,
+                         modes ? "this is neither a time nor the finite state of a flexible body with the model's modes"
+                               : "this is neither a time nor the finite state of a rigid body",
                          "give an .srf as positions and a .vrf as velocities");
     if (f->count == l->model->bodies.count)
         return refuse_at(l, f, line->number, "the file has more bodies than the model", "give this model's results");
-    memcpy(f->rows + f->width * f->count++, numbers, count * sizeof *numbers);
+    double **row = &f->rows[f->count++];
+    if (!*row) *row = ARENA_NEW(&l->model->arena, double, count);
+    if (!*row) return false;
+    memcpy(*row, numbers, count * sizeof *numbers);
     if (f->frames == 1) f->first_count = f->count;
     return true;
 }
@@ -64,7 +71,7 @@ static bool read_line(loader *l, last_frame *f, const file_line *line)
 static bool read_last_frame(loader *l, last_frame *f)
 {
     if (!f->path) return true;
-    f->rows = ARENA_NEW(l->scratch, double, f->width * l->model->bodies.count);
+    f->rows = ARENA_NEW(l->scratch, double *, l->model->bodies.count);
     file_lines *lines = NULL;
     file_line line = {0};
     bool ok = f->rows && load_passed(l, file_lines_open(f->path, &lines, l->diag));
@@ -113,9 +120,10 @@ bool load_initial_state(loader *l)
         return false;
     for (size_t i = 0; i < s.positions.count; i++) {
         mb_body *body = &l->model->bodies.items[i];
-        const double *row = s.positions.rows + POSE_WIDTH * i;
+        const double *row = s.positions.rows[i];
         const mb_mat3 axes = {mb_vec3_load(row + 3), mb_vec3_load(row + 6), mb_vec3_load(row + 9)};
         body->start_position = mb_vec3_load(row);
+        body->start_modes = row + POSE_WIDTH;
         body->start_orientation = mb_quat_unit(mb_quat_from_rotation(axes));
         if (!is_rotation(axes, body->start_orientation))
             return refuse_at(l, &s.positions, 0, "the last frame holds a matrix that is no rotation",
@@ -124,8 +132,9 @@ bool load_initial_state(loader *l)
     }
     for (size_t i = 0; i < s.velocities.count; i++) {
         mb_body *body = &l->model->bodies.items[i];
-        const double *row = s.velocities.rows + VELOCITY_WIDTH * i;
+        const double *row = s.velocities.rows[i];
         body->velocity = mb_vec3_load(row);
+        body->start_mode_rates = row + VELOCITY_WIDTH;
         body->angular_velocity = mb_apply(mb_rotation(body->start_orientation), mb_vec3_load(row + 3));
     }
     return true;

@@ -57,7 +57,8 @@ bool load_location(loader *l, const doc_node *node, mb_vec3 *out);
 bool load_orientation(loader *l, const doc_node *node, mb_quat *out);
 void load_note_unused_points(loader *l);
 
-bool load_shapes(loader *l, const doc_node *list, int32_t body); /* accepts a NULL list */
+bool load_flexible(loader *l, const doc_node *entry, mb_body *body); /* from the key `flex`; sets the mass too */
+bool load_shapes(loader *l, const doc_node *list, int32_t body);     /* accepts a NULL list */
 
 /* The stages, in their order. */
 bool load_ids(loader *l);

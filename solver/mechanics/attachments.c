@@ -46,6 +46,7 @@ void kernel_place_attachments(mb_system *system, size_t body, mb_vec3 position)
         values[i] = is_spin ? MB_ZERO : mb_euler_part(attachment->kind, attitude->p);
         rates[i] = combine(jacobian, attitude->v, 1, turns);
     }
+    if (on->modal) kernel_add_deformation_rates(system, on);
 }
 
 void kernel_update_jacobians(mb_system *system)
@@ -60,6 +61,8 @@ void kernel_update_jacobians(mb_system *system)
         for (size_t k = 0; k < system->rotation->turns; k++)
             jacobian[k] = mb_apply(slopes[k], attachment->local);
     }
+    for (size_t b = 0; system->layout.has_modes && b < system->layout.body_count; b++)
+        if (system->bodies[b].modal) kernel_update_modal_jacobians(system, &system->bodies[b]);
 }
 
 /* d(rate)/d(delta_l) for each l, given the same of dA/dt. */
@@ -80,12 +83,6 @@ static void rate_slopes(const mb_system *system, const kernel_attachment *attach
     }
 }
 
-static void add_axes(mb_mat3 *sum, double factor, const mb_mat3 *more)
-{
-    *sum = (mb_mat3){mb_add_scaled(sum->x, factor, more->x), mb_add_scaled(sum->y, factor, more->y),
-                     mb_add_scaled(sum->z, factor, more->z)};
-}
-
 /* The second derivative of each is J a + (d(rate)/d(delta)) v. */
 static void accelerate_body(mb_system *system, const kernel_body *on, const double *a)
 {
@@ -94,8 +91,8 @@ static void accelerate_body(mb_system *system, const kernel_body *on, const doub
     mb_mat3 of_axes[MB_MOST_TURNS], axes_acceleration = {0};
     system->rotation->rate_slopes(attitude, of_axes);
     for (size_t k = 0; k < turns; k++) {
-        add_axes(&axes_acceleration, attitude->v[k], &of_axes[k]);
-        if (a) add_axes(&axes_acceleration, a[3 + k], &attitude->slopes[k]);
+        axes_acceleration = mb_mat3_add_scaled(axes_acceleration, attitude->v[k], of_axes[k]);
+        if (a) axes_acceleration = mb_mat3_add_scaled(axes_acceleration, a[3 + k], attitude->slopes[k]);
     }
     for (size_t n = 0; n < on->attachment_count; n++) {
         const kernel_attachment *attachment = &system->attachments[on->attachments[n]];
@@ -111,6 +108,7 @@ static void accelerate_body(mb_system *system, const kernel_body *on, const doub
         }
         system->vectors[2 * system->attachment_count + (size_t)on->attachments[n]] = sum;
     }
+    if (on->modal) kernel_add_deformation_accelerations(system, on, a);
 }
 
 void kernel_accelerate_attachments(mb_system *system, const double *a)
@@ -119,35 +117,37 @@ void kernel_accelerate_attachments(mb_system *system, const double *a)
         accelerate_body(system, &system->bodies[b], a ? a + system->layout.bodies[b].v : NULL);
 }
 
-/* Column l of (columns) times a body's block, whose translations are left out; or times `scale` if there is no block.
- */
+/* Column l of (columns) times the rotation's part of a body's block; or times `scale` if there is no block. */
 static mb_vec3 mapped(const mb_vec3 *columns, const double *blocks, const mb_body_range *range, double scale, size_t l)
 {
     if (!blocks) return mb_scale(scale, columns[l]);
-    return combine(columns, blocks + range->nv_squares + 3 * range->nv + 3 + l, range->nv, range->nv - 3);
+    return combine(columns, blocks + range->nv_squares + 3 * range->nv + 3 + l, range->nv,
+                   range->nv - 3 - range->modes);
 }
 
 static void sense_body(mb_system *system, size_t body, const mb_matrix_request *request)
 {
     const kernel_body *on = &system->bodies[body];
     const mb_body_range *range = &system->layout.bodies[body];
+    const size_t turns = system->rotation->turns;
     mb_mat3 of_axes[MB_MOST_TURNS];
     system->rotation->rate_slopes(&on->attitude, of_axes);
     for (size_t n = 0; n < on->attachment_count; n++) {
         const kernel_attachment *attachment = &system->attachments[on->attachments[n]];
         const mb_vec3 *jacobian = columns_of(system, COLUMNS_JACOBIAN, attachment);
-        for (size_t l = 0; request->tangent && l < range->nv - 3; l++)
+        for (size_t l = 0; request->tangent && l < turns; l++)
             columns_of(system, COLUMNS_POSITION, attachment)[l] = mapped(jacobian, request->tangent, range, 1, l);
         if (!attachment->rated) continue;
         mb_vec3 slopes[MB_MOST_TURNS] = {0};
         rate_slopes(system, attachment, of_axes, slopes);
-        for (size_t l = 0; l < range->nv - 3; l++) {
+        for (size_t l = 0; l < turns; l++) {
             const mb_vec3 through_v = mapped(jacobian, request->velocity_map, range, request->c_v, l);
             columns_of(system, COLUMNS_VELOCITY, attachment)[l] = through_v;
             columns_of(system, COLUMNS_RATE, attachment)[l] =
                 mb_add_scaled(through_v, request->c_q, mapped(slopes, request->tangent, range, 1, l));
         }
     }
+    if (on->modal) kernel_sense_deformation(system, body, request);
 }
 
 void kernel_update_sensitivities(mb_system *system, const mb_matrix_request *request)
@@ -184,6 +184,7 @@ void kernel_subtract_pulls(const mb_system *system, size_t body, double *sum)
     mb_vec3_store(sum, mb_sub(mb_vec3_load(sum), total));
     for (size_t k = 0; k < system->rotation->turns; k++)
         sum[3 + k] -= mb_contract(&on->attitude.slopes[k], &pull);
+    if (on->modal) kernel_subtract_modal_pulls(system, on, sum);
 }
 
 void kernel_pull_curvature(const mb_system *system, size_t body, mb_turn_matrix *out)

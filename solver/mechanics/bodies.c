@@ -1,8 +1,18 @@
-/* solver/mechanics/bodies.c: the bodies' coordinates and inertia. Each body has three translations, and then the
- * rotation that its type describes. */
+/* solver/mechanics/bodies.c: the bodies' coordinates and inertia. Each body has three translations, then the
+ * rotation that its type describes, and then its modes if it is flexible. */
 #include <string.h>
 
 #include "solver/mechanics/kernel.h"
+
+static size_t first_mode_of_q(const mb_body_range *range)
+{
+    return range->q + range->nq - range->modes;
+}
+
+static size_t first_mode_of_v(const mb_body_range *range)
+{
+    return range->v + range->nv - range->modes;
+}
 
 void mb_system_initial(const mb_system *system, double *q, double *v)
 {
@@ -14,6 +24,10 @@ void mb_system_initial(const mb_system *system, double *q, double *v)
         mb_quat_store(q + range->q + 3, body->start_orientation);
         mb_vec3_store(v + range->v, body->velocity);
         system->rotation->from_body_axes(body->start_orientation, spin, v + range->v + 3);
+        for (size_t k = 0; k < range->modes; k++) {
+            q[first_mode_of_q(range) + k] = body->start_modes ? body->start_modes[k] : 0;
+            v[first_mode_of_v(range) + k] = body->start_mode_rates ? body->start_mode_rates[k] : 0;
+        }
     }
 }
 
@@ -24,6 +38,8 @@ void mb_system_move(const mb_system *system, const double *from, const double *d
         mb_vec3_store(q + range->q, mb_add(mb_vec3_load(from + range->q), mb_vec3_load(delta + range->v)));
         mb_quat_store(q + range->q + 3,
                       system->rotation->move(mb_quat_load(from + range->q + 3), delta + range->v + 3));
+        for (size_t k = 0; k < range->modes; k++)
+            q[first_mode_of_q(range) + k] = from[first_mode_of_q(range) + k] + delta[first_mode_of_v(range) + k];
     }
 }
 
@@ -44,21 +60,39 @@ void mb_system_tangent(const mb_system *system, const double *delta, double *blo
     }
 }
 
+mb_turn_matrix kernel_turn_map(const mb_system *system, size_t body, const double *blocks, double scale)
+{
+    const mb_body_range *range = &system->layout.bodies[body];
+    mb_turn_matrix map = {0};
+    for (size_t k = 0; k < system->rotation->turns; k++) {
+        map.at[k][k] = scale;
+        for (size_t l = 0; blocks && l < system->rotation->turns; l++)
+            map.at[k][l] = blocks[range->nv_squares + (3 + k) * range->nv + 3 + l];
+    }
+    return map;
+}
+
 void mb_system_rates_to_frame(const mb_system *system, const double *q, const double *rates, double *out)
 {
-    for (size_t b = 0; b < system->layout.body_count; b++, out += 6) {
+    for (size_t b = 0; b < system->layout.body_count; b++) {
         const mb_body_range *range = &system->layout.bodies[b];
         mb_vec3_store(out, mb_vec3_load(rates + range->v));
         mb_vec3_store(out + 3, system->rotation->to_body_axes(mb_quat_load(q + range->q + 3), rates + range->v + 3));
+        out += 6;
+        for (size_t k = 0; k < range->modes; k++)
+            *out++ = rates[first_mode_of_v(range) + k];
     }
 }
 
 void mb_system_velocity_from_frame(const mb_system *system, const double *q, const double *in, double *v)
 {
-    for (size_t b = 0; b < system->layout.body_count; b++, in += 6) {
+    for (size_t b = 0; b < system->layout.body_count; b++) {
         const mb_body_range *range = &system->layout.bodies[b];
         mb_vec3_store(v + range->v, mb_vec3_load(in));
         system->rotation->from_body_axes(mb_quat_load(q + range->q + 3), mb_vec3_load(in + 3), v + range->v + 3);
+        in += 6;
+        for (size_t k = 0; k < range->modes; k++)
+            v[first_mode_of_v(range) + k] = *in++;
     }
 }
 
@@ -77,6 +111,10 @@ void mb_system_set(mb_system *system, double t, const double *q, const double *v
         for (size_t k = 0; k < system->rotation->turns; k++)
             attitude->v[k] = system->v[range->v + 3 + k];
         system->rotation->place(attitude);
+        if (range->modes > 0) {
+            kernel_modal_set(system->bodies[b].modal, q + first_mode_of_q(range), system->v + first_mode_of_v(range));
+            kernel_deform(system, b, q + first_mode_of_q(range));
+        }
         kernel_place_attachments(system, b, mb_vec3_load(q + range->q));
     }
 }
@@ -90,7 +128,10 @@ void kernel_body_forces(const mb_system *system, size_t body, double *f)
     mb_vec3_store(f, mb_scale(-properties->mass, model->gravity));
     for (size_t k = 3; k < system->layout.bodies[body].nv; k++)
         f[k] = 0;
-    system->rotation->add_torque(attitude, mb_cross(w, mb_times(properties->inertia, w)), f + 3);
+    const kernel_modal *modal = system->bodies[body].modal;
+    const mb_vec3 torque = modal ? kernel_modal_forces(modal, w, f + 3 + system->rotation->turns)
+                                 : mb_cross(w, mb_times(properties->inertia, w));
+    system->rotation->add_torque(attitude, torque, f + 3);
 }
 
 void mb_system_add_inertia(const mb_system *system, double factor, const double *a, double *sum)
@@ -101,6 +142,10 @@ void mb_system_add_inertia(const mb_system *system, double factor, const double 
         const size_t at = system->layout.bodies[b].v;
         const mb_vec3 angular = system->rotation->to_body_axes(attitude->p, a + at + 3);
         mb_vec3_store(sum + at, mb_add_scaled(mb_vec3_load(sum + at), factor * body->mass, mb_vec3_load(a + at)));
-        system->rotation->add_torque(attitude, mb_scale(factor, mb_times(body->inertia, angular)), sum + at + 3);
+        const kernel_modal *modal = system->bodies[b].modal;
+        const size_t modes = at + 3 + system->rotation->turns;
+        const mb_vec3 torque = modal ? kernel_add_modal_inertia(modal, factor, angular, a + modes, sum + modes)
+                                     : mb_times(body->inertia, angular);
+        system->rotation->add_torque(attitude, mb_scale(factor, torque), sum + at + 3);
     }
 }

@@ -45,8 +45,8 @@ typedef enum {
 typedef struct {
     mb_attachment_kind kind;
     int32_t body;
-    int32_t first_column, column_count;
-    bool rated; /* a load depends on its rate */
+    int32_t first_column, column_count; /* those of the modes only if it is at a node */
+    bool rated;                         /* a load depends on its rate */
     mb_vec3 local;
 } kernel_attachment;
 
@@ -73,7 +73,7 @@ typedef struct {
 
 /* sigma J^T du, for one attachment of x and one of u. */
 typedef struct {
-    int32_t factor, pulled, turned, block;
+    int32_t factor, pulled, turned, block, width;
 } kernel_bend;
 
 typedef struct {
@@ -93,8 +93,33 @@ typedef struct {
     bool fresh;
 } kernel_rows;
 
+/* An attachment at a node. In the body's axes it is rest + shapes eta. */
+typedef struct {
+    int32_t attachment;
+    const mb_vec3 *shapes;
+    mb_vec3 rest, rate;
+} kernel_node;
+
+typedef struct {
+    double eta;
+    mb_mat3 slope;                   /* J_k = dJ/d(eta_k) */
+    mb_vec3 coupling, coupling_rate; /* G_k */
+} kernel_mode;
+
+/* A flexible body at the state in hand, in the symbols of model/flexible/flexible.h. */
+typedef struct {
+    const mb_flexible *body;
+    size_t count, node_count;
+    kernel_mode *modes;
+    kernel_node *nodes;
+    const double *rates;
+    mb_mat3 inertia, inertia_rate; /* J */
+    mb_vec3 momentum;              /* sum G_k d(eta_k)/dt */
+} kernel_modal;
+
 typedef struct {
     mb_attitude attitude;
+    kernel_modal *modal; /* NULL: it is rigid */
     int32_t *attachments;
     size_t attachment_count;
 } kernel_body;
@@ -164,7 +189,29 @@ void kernel_update_sensitivities(mb_system *system, const mb_matrix_request *req
 void kernel_subtract_pulls(const mb_system *system, size_t body, double *sum);
 void kernel_pull_curvature(const mb_system *system, size_t body, mb_turn_matrix *out);
 
+/* deformation.c: for flexible bodies only. Each amends what its like in attachments.c has done, but kernel_deform comes
+ * before the placing. */
+bool kernel_find_nodes(mb_system *system, kernel_body *on); /* false without memory */
+void kernel_deform(mb_system *system, size_t body, const double *eta);
+void kernel_add_deformation_rates(mb_system *system, const kernel_body *on);
+void kernel_add_deformation_accelerations(mb_system *system, const kernel_body *on, const double *a);
+void kernel_update_modal_jacobians(mb_system *system, const kernel_body *on);
+void kernel_sense_deformation(mb_system *system, size_t body, const mb_matrix_request *request);
+void kernel_subtract_modal_pulls(const mb_system *system, const kernel_body *on, double *sum);
+void kernel_subtract_modal_curvature(mb_system *system, size_t body, const mb_matrix_request *request);
+
+/* modal_inertia.c: the vectors hold the modes alone, and a returned torque is in the body's axes. */
+kernel_modal *kernel_modal_create(arena *a, const mb_flexible *body);
+void kernel_modal_set(kernel_modal *modal, const double *eta, const double *rates); /* keeps the pointer `rates` */
+mb_vec3 kernel_modal_forces(const kernel_modal *modal, mb_vec3 w, double *f);
+/* sum += factor (M a); the torque comes without the factor. */
+mb_vec3 kernel_add_modal_inertia(const kernel_modal *modal, double factor, mb_vec3 angular, const double *a,
+                                 double *sum);
+void kernel_add_modal_block(mb_system *system, size_t body, const mb_matrix_request *request); /* but its translation */
+
 /* bodies.c */
+/* The rotation's part of a body's block of a tangent or a velocity map; `scale` I if there are no blocks. */
+mb_turn_matrix kernel_turn_map(const mb_system *system, size_t body, const double *blocks, double scale);
 void kernel_body_forces(const mb_system *system, size_t body, double *f); /* its part of f: g less its weight */
 
 /* probe.c: leaves the results in the probe's tape. */

@@ -44,7 +44,7 @@ static void subtract_bend(mb_system *system, const kernel_bend *bend, double fac
     const kernel_attachment *pulled = &system->attachments[bend->pulled], *turned = &system->attachments[bend->turned];
     const mb_vec3 *jacobian = system->columns[COLUMNS_JACOBIAN] + pulled->first_column;
     const mb_vec3 *positions = system->columns[COLUMNS_POSITION];
-    const int32_t width = 3 + turned->column_count;
+    const int32_t width = bend->width;
     double *block = system->values + bend->block;
     for (int k = 0; pulled->kind == MB_POINT && k < 3; k++)
         kernel_add_columns(turned, positions, 1, mb_scale(-factor, mb_axis(k)), block + k * width);
@@ -85,6 +85,12 @@ static void add_body(mb_system *system, size_t b, const mb_matrix_request *reque
     const mb_body *body = &system->layout.model->bodies.items[b];
     const mb_body_range *range = &system->layout.bodies[b];
     const size_t turns = system->rotation->turns;
+    for (size_t k = 0; k < 3; k++)
+        system->values[range->nv_squares + k * range->nv + k] += request->c_a * body->mass;
+    if (range->modes > 0) {
+        kernel_add_modal_block(system, b, request);
+        return;
+    }
     double a[MB_MOST_TURNS] = {0};
     for (size_t k = 0; request->a && k < turns; k++)
         a[k] = request->c_a * request->a[range->v + 3 + k];
@@ -92,8 +98,6 @@ static void add_body(mb_system *system, size_t b, const mb_matrix_request *reque
     mb_inertia_slopes slopes;
     system->rotation->inertia_slopes(&system->bodies[b].attitude, body->inertia, a,
                                      !mass_only && !body->no_gyroscopic_jacobian, &slopes);
-    for (size_t k = 0; k < 3; k++)
-        system->values[range->nv_squares + k * range->nv + k] += request->c_a * body->mass;
     add_turn_matrix(system, range, request->c_a, &slopes.mass, NULL);
     if (mass_only) return;
     add_turn_matrix(system, range, request->velocity_map ? 1 : request->c_v, &slopes.damping, request->velocity_map);
@@ -109,6 +113,7 @@ static void subtract_curvature(mb_system *system, const mb_matrix_request *reque
         mb_turn_matrix curvature;
         kernel_pull_curvature(system, b, &curvature);
         add_turn_matrix(system, &system->layout.bodies[b], -request->c_q, &curvature, request->tangent);
+        if (system->bodies[b].modal) kernel_subtract_modal_curvature(system, b, request);
     }
 }
 

@@ -24,7 +24,8 @@ static void stand_in_for_attachments(mb_system *system, uint64_t *seed)
         const kernel_attachment *attachment = &system->attachments[i];
         for (size_t order = 0; attachment->body != MB_GROUND && order < 3; order++)
             system->vectors[order * system->attachment_count + i] = stand_in_vector(seed);
-        const bool is_centre = attachment->kind == MB_POINT && mb_norm(attachment->local) == 0;
+        const bool is_centre = attachment->kind == MB_POINT && mb_norm(attachment->local) == 0 &&
+                               !system->layout.scene->attachments.items[i].node;
         for (size_t kind = 0; !is_centre && kind < COLUMNS_KINDS; kind++)
             for (int32_t k = 0; k < attachment->column_count; k++)
                 system->columns[kind][attachment->first_column + k] = stand_in_vector(seed);
@@ -72,6 +73,21 @@ static void add_entry(mb_system *system, entry_list *entries, size_t row, size_t
     if (entry) *entry = (mb_entry){(int32_t)row, (int32_t)column, (int32_t)source};
 }
 
+typedef enum { NO_INERTIA, MOVING_INERTIA, MASS } inertia_entry;
+
+/* Whether a body's own inertia reaches an entry of its block: through the mass, or only through the velocities. */
+static inertia_entry inertia_at(const mb_system *system, int32_t body, size_t k, size_t l)
+{
+    if (k == l) return MASS;
+    if (k < 3 || l < 3) return NO_INERTIA;
+    const mb_flexible *flexible = system->layout.model->bodies.items[body].flexible;
+    if (!flexible) return system->rotation->diagonal_mass ? MOVING_INERTIA : MASS;
+    const size_t first_mode = 3 + system->rotation->turns;
+    if (k < first_mode && l < first_mode) return MASS;
+    if (k < first_mode || l < first_mode) return flexible->couplings ? MASS : MOVING_INERTIA;
+    return flexible->couplings || flexible->curvatures ? MOVING_INERTIA : NO_INERTIA;
+}
+
 static void add_block(mb_system *system, const kernel_block *block, entry_list *all, entry_list *saddle)
 {
     const mb_body_range *rows = &system->layout.bodies[block->row_body];
@@ -80,10 +96,9 @@ static void add_block(mb_system *system, const kernel_block *block, entry_list *
     for (size_t k = 0; k < rows->nv; k++)
         for (size_t l = 0; l < columns->nv; l++) {
             const size_t source = (size_t)block->offset + k * columns->nv + l;
-            const bool turning = own && k >= 3 && l >= 3;
-            const bool mass = (own && k == l) || (turning && !system->rotation->diagonal_mass);
-            if (mass) add_entry(system, saddle, rows->v + k, columns->v + l, source);
-            if (mass || turning || system->values[source] != 0)
+            const inertia_entry inertia = own ? inertia_at(system, block->row_body, k, l) : NO_INERTIA;
+            if (inertia == MASS) add_entry(system, saddle, rows->v + k, columns->v + l, source);
+            if (inertia != NO_INERTIA || system->values[source] != 0)
                 add_entry(system, all, rows->v + k, columns->v + l, source);
         }
 }

@@ -150,7 +150,8 @@ static void add_bends(planner *plan, expr sigma, mb_vector u, mb_vector x)
         if (row_body == MB_GROUND || column_body == MB_GROUND) continue;
         const int32_t factor = add_root(plan, sides == 1 || sides == 2 ? expr_negate(sigma) : sigma);
         kernel_bend *bend = ARENA_PUSH(&system->arena, system->curvature.bends);
-        if (bend) *bend = (kernel_bend){factor, pulled, turned, block_offset(plan, row_body, column_body)};
+        const int32_t width = (int32_t)system->layout.bodies[column_body].nv;
+        if (bend) *bend = (kernel_bend){factor, pulled, turned, block_offset(plan, row_body, column_body), width};
     }
 }
 

@@ -29,7 +29,9 @@ static bool lay_out(mb_system *system)
     for (size_t r = 0; r < layout->row_count; r++)
         layout->open[r] = scene->rows.items[r].unilateral;
     for (size_t b = 0; b < layout->body_count; b++) {
-        ranges[b] = (mb_body_range){layout->nq, layout->nv, 7, 3 + system->rotation->turns, layout->nv_squares};
+        const size_t modes = mb_body_modes(&model->bodies.items[b]), nv = 3 + system->rotation->turns + modes;
+        ranges[b] = (mb_body_range){layout->nq, layout->nv, 7 + modes, nv, layout->nv_squares, modes};
+        layout->has_modes = layout->has_modes || modes > 0;
         layout->nq += ranges[b].nq;
         layout->nv += ranges[b].nv;
         layout->nv_squares += ranges[b].nv * ranges[b].nv;
@@ -54,7 +56,8 @@ static bool attach_to_bodies(mb_system *system)
 
     for (size_t i = 0; i < system->attachment_count; i++) {
         const mb_attachment *from = &scene->attachments.items[i];
-        const size_t columns = from->body == MB_GROUND ? 0 : system->layout.bodies[from->body].nv - 3;
+        size_t columns = from->body == MB_GROUND ? 0 : system->rotation->turns;
+        if (from->node) columns += system->layout.bodies[from->body].modes;
         system->attachments[i] = (kernel_attachment){from->kind,       from->body, (int32_t)system->column_count,
                                                      (int32_t)columns, false,      from->local};
         system->column_count += columns;
@@ -72,6 +75,17 @@ static bool attach_to_bodies(mb_system *system)
         if (system->attachments[i].body == MB_GROUND) continue;
         kernel_body *body = &system->bodies[system->attachments[i].body];
         body->attachments[body->attachment_count++] = (int32_t)i;
+    }
+    return true;
+}
+
+static bool add_modes(mb_system *system)
+{
+    for (size_t b = 0; b < system->layout.body_count; b++) {
+        const mb_flexible *flexible = system->layout.model->bodies.items[b].flexible;
+        if (!flexible) continue;
+        system->bodies[b].modal = kernel_modal_create(&system->arena, flexible);
+        if (!system->bodies[b].modal || !kernel_find_nodes(system, &system->bodies[b])) return false;
     }
     return true;
 }
@@ -98,7 +112,8 @@ static mb_status set_up(mb_system *system, bool faults, diag *d)
     if (layout->kind == MB_EULER_BODIES) constrain_norms(layout->scene);
     layout->row_count = layout->scene->rows.count;
     const bool complete = !mb_scene_exhausted(layout->scene) && lay_out(system) && attach_to_bodies(system) &&
-                          allocate_workspace(system) && kernel_plan(system) && kernel_find_patterns(system);
+                          add_modes(system) && allocate_workspace(system) && kernel_plan(system) &&
+                          kernel_find_patterns(system);
     return complete ? MB_OK : diag_no_memory(d);
 }
 

@@ -5,7 +5,7 @@
  *
  * Per body q = (R, Euler parameters). A Lie group body has v = (dR/dt, angular velocity in its own axes), which is also
  * the layout of a result's frame. An Euler-parameter body has v = dq/dt, and a row for its norm; those rows follow the
- * scene's own. */
+ * scene's own. A flexible body's modal coordinates follow its rotation, in q and in v alike; they have unit mass. */
 #ifndef SOLVER_MECHANICS_SYSTEM_H
 #define SOLVER_MECHANICS_SYSTEM_H
 #include "model/scene.h"
@@ -17,6 +17,7 @@ typedef struct {
     size_t q, v;       /* where its coordinates start */
     size_t nq, nv;     /* and how many it has */
     size_t nv_squares; /* the sum of nv * nv over the bodies before it */
+    size_t modes;      /* the last so many of nq and of nv */
 } mb_body_range;
 
 typedef struct {
@@ -27,6 +28,7 @@ typedef struct {
     size_t row_count, model_row_count; /* with and without the norms */
     size_t nv_squares;
     const mb_body_range *bodies;
+    bool has_modes; /* some body is flexible */
     /* The caller may write these two between evaluations. They start with the model's values. */
     double *inputs, *memory;
     /* By row, and the caller's to write likewise: it belongs to an open contact, as all of them are at first. Its gap,
