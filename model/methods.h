@@ -3,6 +3,9 @@
  * how it is refined. */
 #ifndef MODEL_METHODS_H
 #define MODEL_METHODS_H
+#include "base/text.h"
+
+#define MB_LEAST_RTOL 2.5e-14 /* about a hundred times the round-off */
 
 #define MB_ODE_METHODS(X)                                                                                              \
     X(euler, fixed, explicit)                                                                                          \
@@ -15,4 +18,10 @@
     X(radau, tolerance, radau)                                                                                         \
     X(bdf, tolerance, multistep)                                                                                       \
     X(adams_bdf, tolerance, multistep)
+
+/* The name in the list, for one under which users may know a method. Accepts NULL. */
+static inline const char *mb_method_own_name(const char *name)
+{
+    return name && text_equal_any_case(name, "lsoda") ? "adams_bdf" : name;
+}
 #endif

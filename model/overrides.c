@@ -103,12 +103,31 @@ static mb_status set_input_table(editor *e, const char *path)
     return MB_OK;
 }
 
+static bool has_fixed_steps(const editor *e, const mb_method *method)
+{
+    const doc_node *adaptive = doc_get(e->solver, "adaptive");
+    return !method->adapts && !(adaptive && adaptive->flag);
+}
+
+/* A step that suited a method without control would only hold back one that has it. The rows stay where they were. */
+static void fit_step_to_method(editor *e, const mb_method *before, const mb_method *method)
+{
+    const doc_node *step = doc_get(e->solver, "step"), *output = doc_get(e->solver, "output_step");
+    if (method->adapts && has_fixed_steps(e, before) && step) {
+        if (!output) doc_set(e->tree, e->solver, "output_step", doc_copy(e->tree, step));
+        doc_remove(e->solver, "step");
+    } else if (!method->adapts && !step && output) {
+        doc_set(e->tree, e->solver, "step", doc_copy(e->tree, output));
+    }
+}
+
 static mb_status set_integrator(editor *e, const char *name)
 {
     const mb_method *before = method_of(e), *method = mb_method_find(name);
     put(e, e->solver, "type", doc_text(e->tree, name));
     if (!method || !before) return MB_OK;
     if (method->ours) allow_our_keys(e);
+    fit_step_to_method(e, before, method);
     for (const mb_field *field = before->fields; field->key; field++)
         if (!mb_method_key(method, field->key)) drop(e, field->key);
     return MB_OK;
@@ -117,6 +136,8 @@ static mb_status set_integrator(editor *e, const char *name)
 static mb_status fix_step(editor *e, const char *value)
 {
     (void)value;
+    const mb_method *method = method_of(e);
+    if (method && !method->adapts && !mb_method_key(method, "adaptive")) return MB_OK; /* it has no other kind */
     const doc_node *newton = doc_get(e->solver, "newton");
     if (!newton || !text_equal(newton->text, "legacy")) drop(e, "eps"); /* the legacy Newton rule reads it */
     drop(e, "controller");
@@ -175,6 +196,12 @@ static const option options[] = {
     {{"alpha", "A", "numerical damping of HHT, from -1/3 to 0"}, set_number, "alpha", "rho_inf"},
     {{"rho-inf", "R", "generalized-alpha with this spectral radius, from 0 to 1"}, set_number, "rho_inf", "alpha"},
     {{"tolerance", "E", "the local error that adaptive HHT allows"}, set_number, "eps"},
+    {{"rtol", "E", "relative tolerance of rk23, rk45, dop853, radau, bdf and adams_bdf"}, set_number, "rtol"},
+    {{"atol", "E", "their absolute tolerance"}, set_number, "atol"},
+    {{"energy-tol", "E", "the error in the energy balance that rk4_energy allows"}, set_number, "energy_tol"},
+    {{"baumgarte", "RATE", "damp the gaps at this rate instead of projecting; not for HHT"}, set_number, "baumgarte"},
+    {{"compliance", "E", "soften the constraints by this inverse mass; not for HHT"}, set_number, "compliance"},
+    {{"coordinates", "KIND", "auto, tree or absolute; not for HHT"}, set_word, "coordinates"},
     {{"newton-fixed", "N", "fixed steps with N Newton corrections each"}, fix_newton, "newton_iterations"},
     {{"statics", NULL, "start from static equilibrium"}, set_flag, "statics"},
     {{"linear-solver", "NAME", "frontal (the default), klu, sparselu or dense"}, set_word, "linear_solver"},
@@ -216,9 +243,11 @@ static void fit_steps(editor *e)
     const doc_node *adaptive = doc_get(e->solver, "adaptive");
     doc_node *step = doc_get(e->solver, "step"), *output = doc_get(e->solver, "output_step");
     const mb_method *method = method_of(e);
-    if (!method || !mb_method_key(method, "adaptive") || (adaptive && adaptive->flag)) return;
+    if (!method || !has_fixed_steps(e, method)) return;
     if (!is_positive(step) || !is_positive(output) || mb_step_divides(step->number, output->number)) return;
-    const doc_node *cause = is_from_option(output) ? output : adaptive;
+    const doc_node *cause = is_from_option(output)     ? output
+                            : is_from_option(adaptive) ? adaptive
+                                                       : doc_get(e->solver, "type");
     if (is_from_option(step) && !is_from_option(output)) {
         output->number = step->number * fmax(1, round(output->number / step->number));
         diag_note(e->d, step->where, "results are written every %s, a whole number of steps",

@@ -14,17 +14,33 @@ static void add_figure(text_buffer *line, const char *label, double value)
     text_format(line, ", %s %s", label, number_rounded(value, 6).text);
 }
 
+static void describe_hht(text_buffer *line, const mb_settings *s)
+{
+    if (s->form == MB_FORM_NEGRUT) text_add(line, " in Negrut's form");
+    if (s->rho_inf >= 0)
+        add_figure(line, "rho_inf", s->rho_inf);
+    else
+        add_figure(line, "alpha", s->alpha);
+    if (s->adaptive) add_figure(line, "tolerance", s->eps);
+}
+
+static void describe_acceleration_form(text_buffer *line, const mb_settings *s)
+{
+    if (s->rtol > 0) add_figure(line, "rtol", s->rtol);
+    if (s->rtol > 0) add_figure(line, "atol", s->atol);
+    if (s->energy_tol > 0) add_figure(line, "energy_tol", s->energy_tol);
+    if (mb_settings_use_baumgarte(s)) add_figure(line, "Baumgarte", s->baumgarte_alpha);
+    if (s->baumgarte_beta != s->baumgarte_alpha)
+        text_format(line, " and %s", number_rounded(s->baumgarte_beta, 6).text);
+    if (s->compliance > 0) add_figure(line, "compliance", s->compliance);
+}
+
 const char *mb_settings_describe(arena *a, const mb_settings *s)
 {
     text_buffer line = {0};
     text_add(&line, s->type);
-    if (s->form == MB_FORM_NEGRUT) text_add(&line, " in Negrut's form");
-    if (s->rho_inf >= 0)
-        add_figure(&line, "rho_inf", s->rho_inf);
-    else
-        add_figure(&line, "alpha", s->alpha);
-    if (s->adaptive) add_figure(&line, "tolerance", s->eps);
-    add_figure(&line, s->adaptive ? "steps up to" : "fixed step", s->step);
+    (text_equal(s->type, "HHT") ? describe_hht : describe_acceleration_form)(&line, s);
+    if (!s->adaptive || s->step < s->end_time) add_figure(&line, s->adaptive ? "steps up to" : "fixed step", s->step);
     if (s->newton == MB_NEWTON_FIXED) add_figure(&line, "Newton corrections per step:", s->newton_iterations);
     if (s->statics) text_add(&line, ", from equilibrium");
     add_figure(&line, "to t =", s->end_time);

@@ -55,7 +55,7 @@ static mb_status check_request(const mb_state *state, const mb_model *model, dia
 static mb_status build(mb_state *state, const mb_model *model, diag *d)
 {
     mb_course *c = &state->course;
-    const bool euler = model->euler_parameters || c->settings.form == MB_FORM_NEGRUT;
+    const bool euler = !state->integrator->stepper && (model->euler_parameters || c->settings.form == MB_FORM_NEGRUT);
     mb_status status = mb_system_create(model, euler ? MB_EULER_BODIES : MB_LIE_BODIES,
                                         mb_settings_are_legacy(&c->settings), &c->system, d);
     if (status != MB_OK) return status;

@@ -35,13 +35,14 @@ typedef struct {
     size_t newton_failures;   /* those of the rejections in which Newton's method did not converge */
     size_t corrections;       /* FreeDyn's "corrector updates" */
     size_t factorisations, rows;
-    size_t impacts, switches;           /* hits of rigid contacts; steps that ended where a law changes its formula */
-    double t;                           /* reached */
-    double smallest_step, largest_step; /* accepted; 0 before the first */
-    double largest_last_correction;     /* with `newton: fixed`, in the measure of `newton_tol` */
-    double velocity_change;             /* at the start; see mb_make_consistent */
-    size_t redundant_rows;              /* at the start */
-    size_t reactivated_rows;            /* that were redundant in one position only */
+    size_t evaluations, method_switches; /* of the acceleration form: of f; and between Adams and BDF */
+    size_t impacts, switches;            /* hits of rigid contacts; steps that ended where a law changes its formula */
+    double t;                            /* reached */
+    double smallest_step, largest_step;  /* accepted; 0 before the first */
+    double largest_last_correction;      /* with `newton: fixed`, in the measure of `newton_tol` */
+    double velocity_change;              /* at the start; see mb_make_consistent */
+    size_t redundant_rows;               /* at the start */
+    size_t reactivated_rows;             /* that were redundant in one position only */
     /* Under legacy settings: how often an angle jumped by a whole turn as it does in FreeDyn, and the first case. */
     size_t lost_revolutions;
     double lost_revolution_time;

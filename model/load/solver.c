@@ -1,11 +1,12 @@
-/* model/load/solver.c: the `solver` section. A new integrator is a table of its keys and a line in `methods`. */
+/* model/load/solver.c: the `solver` section. */
 #include <math.h>
 
 #include "model/load/solver.h"
 
 #include <string.h>
 
-#include "model/load/loader.h"
+#include "model/load/solver_acceleration.h"
+#include "model/methods.h"
 
 #define AT(member) offsetof(mb_settings, member)
 static const char *const linear_solvers[] = {"frontal", "klu", "sparselu", "dense", NULL};
@@ -47,10 +48,12 @@ static const mb_field hht_fields[] = {
     {0},
 };
 
-static const mb_method methods[] = {{"HHT", false, hht_fields}};
+#define ODE_METHOD(name, keys, family) {#name, true, mb_##keys##_fields, mb_##keys##_adapts},
+static const mb_method methods[] = {{"HHT", false, hht_fields}, MB_ODE_METHODS(ODE_METHOD)};
 
 const mb_method *mb_method_find(const char *name)
 {
+    name = mb_method_own_name(name);
     for (size_t i = 0; name && i < COUNT_OF(methods); i++)
         if (text_equal_any_case(methods[i].name, name)) return &methods[i];
     return NULL;
@@ -62,9 +65,15 @@ const mb_field *mb_method_key(const mb_method *method, const char *key)
     return field ? field : load_find_field(method->fields, key);
 }
 
+/* What a method's keys do not say. HHT's table overwrites the last two. */
+static mb_settings bare_settings(const mb_method *method)
+{
+    return (mb_settings){.type = method->name, .adaptive = method->adapts, .keep_order = true};
+}
+
 mb_settings mb_method_defaults(const mb_method *method, const mb_settings *from)
 {
-    mb_settings s = {.type = method->name};
+    mb_settings s = bare_settings(method);
     for (const mb_field *field = method->fields; field->key; field++)
         load_set_default(field, (char *)&s + field->offset);
     for (const mb_field *field = common_fields; field->key; field++)
@@ -107,11 +116,16 @@ static bool read_keys(loader *l, const doc_node *solver, const mb_method *method
         own++;
     mb_field *fields = ARENA_NEW(l->scratch, mb_field, common + own + 1);
     if (!fields) return false;
-    for (size_t i = 0; i < common + own; i++)
+    const char *not_needed = doc_get(solver, "step") ? "output_step" : "step";
+    for (size_t i = 0; i < common + own; i++) {
         fields[i] = i < common ? common_fields[i] : method->fields[i - common];
+        if (method->adapts && (text_equal(fields[i].key, "step") || text_equal(fields[i].key, "output_step")))
+            fields[i].required = !text_equal(fields[i].key, not_needed);
+    }
     mb_settings *s = &l->model->settings;
+    *s = bare_settings(method);
     if (!load_fields(l, solver, fields, s)) return false;
-    s->type = method->name;
+    if (!doc_get(solver, "step")) s->step = s->end_time;
     if (!doc_get(solver, "output_step")) s->output_step = s->step;
     if (doc_get(solver, "controller")) s->controller = s->controller ? MB_CONTROLLER_LEGACY : MB_CONTROLLER_PI;
     return true;
@@ -133,6 +147,7 @@ static bool check_rules(loader *l, const doc_node *solver)
 {
     const mb_settings *s = &l->model->settings;
     const bool has_rho = s->rho_inf >= 0, negrut = s->form == MB_FORM_NEGRUT, legacy = s->newton == MB_NEWTON_LEGACY;
+    const bool is_hht = text_equal(s->type, "HHT");
     const rule rules[] = {
         {!legacy && (s->alpha > 0 || s->alpha < -1.0 / 3), "alpha", "alpha must be from -1/3 to 0",
          "-0.1 suits most models"},
@@ -141,8 +156,9 @@ static bool check_rules(loader *l, const doc_node *solver)
         {s->rho_inf > 1, "rho_inf", "rho_inf must be from 0 to 1", "0.8 suits most models"},
         {has_rho && doc_get(solver, "alpha"), "rho_inf", "rho_inf and alpha exclude each other", "give only one"},
         {has_rho && (negrut || legacy), "rho_inf", "rho_inf excludes form: negrut and newton: legacy", "give alpha"},
-        {s->max_newton < 1, "max_newton", "max_newton must be at least 1", "the default is 25"},
-        {s->newton_iterations < 1, "newton_iterations", "newton_iterations must be at least 1", "the default is 2"},
+        {is_hht && s->max_newton < 1, "max_newton", "max_newton must be at least 1", "the default is 25"},
+        {is_hht && s->newton_iterations < 1, "newton_iterations", "newton_iterations must be at least 1",
+         "the default is 2"},
         {negrut && !l->model->euler_parameters, "form", "form: negrut needs Euler parameters",
          "give every body element: rigid_body_euler"},
         {!negrut && has_modified_newmark(l->model), "form", "a body's newmark: modified needs form: negrut",
@@ -189,5 +205,5 @@ bool load_solver(loader *l)
     const mb_method *method = load_is_map(l, solver) ? read_method(l, solver) : NULL;
     if (!method || !read_keys(l, solver, method) || !check_rules(l, solver)) return false;
     warn_of_idle_keys(l, solver);
-    return true;
+    return load_acceleration_form(l, solver);
 }

@@ -8,6 +8,7 @@ typedef struct {
     const char *name;
     bool ours;
     const mb_field *fields; /* into mb_settings; beside those that all have */
+    bool adapts;            /* always; so `step` is a bound, and may be left out */
 } mb_method;
 
 const mb_method *mb_method_find(const char *name);                       /* in any letter case; NULL if there is none */

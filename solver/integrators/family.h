@@ -17,5 +17,5 @@ typedef struct {
     bool (*control)(mb_settings *settings, double tolerance);
 } mb_family;
 
-extern const mb_family mb_hht_family;
+extern const mb_family mb_hht_family, mb_explicit_family, mb_radau_family, mb_multistep_family;
 #endif

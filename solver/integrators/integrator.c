@@ -2,11 +2,27 @@
 
 #include "base/text.h"
 #include "solver/culprit.h"
+#include "solver/integrators/acceleration.h"
+#include "solver/integrators/march.h"
 
-static const mb_integrator *const integrators[] = {&mb_hht_integrator};
+#define DEFINE_INTEGRATOR(type, keys, kind)                                                                            \
+    static const mb_integrator type##_integrator = {.name = #type,                                                     \
+                                                    .family = &mb_##kind##_family,                                     \
+                                                    .dense_output = true,                                              \
+                                                    .stepper = &mb_##type##_stepper,                                   \
+                                                    .create = mb_acceleration_create,                                  \
+                                                    .free = mb_acceleration_free,                                      \
+                                                    .step = mb_acceleration_step,                                      \
+                                                    .restart = mb_acceleration_restart,                                \
+                                                    .within = mb_acceleration_within};
+MB_ODE_METHODS(DEFINE_INTEGRATOR)
+
+#define LIST_INTEGRATOR(type, keys, kind) &type##_integrator,
+static const mb_integrator *const integrators[] = {&mb_hht_integrator, MB_ODE_METHODS(LIST_INTEGRATOR)};
 
 const mb_integrator *mb_find_integrator(const char *name)
 {
+    name = mb_method_own_name(name);
     for (size_t i = 0; name && i < COUNT_OF(integrators); i++)
         if (text_equal_any_case(name, integrators[i]->name)) return integrators[i];
     return NULL;

@@ -24,6 +24,8 @@ typedef struct {
     bool may_slide, has_slid;
 } mb_course;
 
+typedef struct mb_stepper mb_stepper;
+
 #define MB_OVERRUN 0.05 /* of a step */
 
 typedef struct {
@@ -31,6 +33,7 @@ typedef struct {
     const mb_family *family;
     /* Its adaptive steps need not end at the rows, since `within` is as accurate as they are. */
     bool dense_output;
+    const mb_stepper *stepper; /* of a method of the acceleration form, whose bodies are Lie group bodies; else NULL */
     /* From the consistent state `now`. It also refuses settings that it cannot serve. Whatever the status, a *self that
      * is not NULL is freed later. */
     mb_status (*create)(mb_course *course, void **self, diag *d);

@@ -335,16 +335,17 @@ mb_status mb_absolute_ode_create(mb_course *course, mb_ode **out, diag *d)
     double *scales = ARENA_NEW(memory, double, size);
     *out = NULL;
     if (memory->failed) return diag_no_memory(d);
-    *a = (mb_absolute_ode){.ode = {&operations, size, layout->nq, scales, !mb_settings_use_baumgarte(s)},
-                           .course = course,
-                           .layout = layout,
-                           .saddle = course->saddle,
-                           .solution = ARENA_NEW(memory, double, unknowns),
-                           .correction = ARENA_NEW(memory, double, unknowns),
-                           .staged = ARENA_NEW(memory, double, size),
-                           .idle = ARENA_NEW(memory, bool, layout->nv),
-                           .groups = ARENA_NEW(memory, size_t, layout->body_count + 1),
-                           .open = ARENA_NEW(memory, bool, layout->row_count)};
+    *a = (mb_absolute_ode){
+        .ode = {&operations, size, layout->nq, scales, !mb_settings_use_baumgarte(s), layout->row_count > 0},
+        .course = course,
+        .layout = layout,
+        .saddle = course->saddle,
+        .solution = ARENA_NEW(memory, double, unknowns),
+        .correction = ARENA_NEW(memory, double, unknowns),
+        .staged = ARENA_NEW(memory, double, size),
+        .idle = ARENA_NEW(memory, bool, layout->nv),
+        .groups = ARENA_NEW(memory, size_t, layout->body_count + 1),
+        .open = ARENA_NEW(memory, bool, layout->row_count)};
     if (memory->failed) return diag_no_memory(d);
     *out = &a->ode;
     describe_bodies(a, scales);

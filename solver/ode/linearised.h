@@ -12,8 +12,6 @@ struct mb_linearised {
     bool (*factor)(mb_linearised *self, double real, double imaginary);
     /* In place: with the real shift if `imaginary` is NULL, else with the complex one. */
     void (*solve)(mb_linearised *self, double *real, double *imaginary);
-    /* The maximum norm of J, for components that are multiplied by `weights`. NULL if J is not at hand. */
-    double (*norm)(const mb_linearised *self, const double *weights);
     void (*free)(mb_linearised *self); /* NULL if it has nothing outside an arena */
 };
 #endif

@@ -3,17 +3,25 @@
 #include "solver/culprit.h"
 #include "solver/linear/vector.h"
 
+#define MOST_DENSE_STATES 30
 #define POWER_ITERATIONS 12
 #define POWERS_COUNTED 6 /* the last ones; even, since positions and velocities take turns */
 #define PERTURBATION 1e-8
 
-mb_status mb_ode_create(mb_course *course, mb_ode **out, diag *d)
+mb_status mb_ode_create(mb_course *course, bool implicit, mb_ode **out, diag *d)
 {
+    (void)implicit;
     *out = NULL;
     if (course->settings.coordinates != MB_COORDINATES_TREE) return mb_absolute_ode_create(course, out, d);
     diag_error(d, mb_model_place(course->layout), "tree coordinates are not available");
     diag_remedy(d, "remove `coordinates`");
     return MB_BAD_INPUT;
+}
+
+mb_linearised *mb_ode_linearise(mb_ode *ode, mb_course *course)
+{
+    if (ode->op->linearise && ode->size > MOST_DENSE_STATES) return ode->op->linearise(ode);
+    return mb_dense_linearise(ode, &course->arena);
 }
 
 typedef struct {

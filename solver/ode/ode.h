@@ -38,6 +38,7 @@ struct mb_ode {
      * larger than this in the relative tolerance, or a distant origin or a wheel's many turns would loosen it. */
     const double *scales;
     bool on_constraints; /* `project` closes the gaps; false with Baumgarte's method */
+    bool has_rows;       /* whose gaps drift */
     struct {
         const char *cause, *remedy; /* literals; the cause completes "at t = 1 ..." */
         size_t unknown;             /* the system's */
@@ -46,9 +47,13 @@ struct mb_ode {
 
 /* The form that the settings ask for, from the consistent state `now` of a run with Lie group bodies. Whatever the
  * status, an *out that is not NULL must get its `free`. */
-mb_status mb_ode_create(mb_course *course, mb_ode **out, diag *d);
+mb_status mb_ode_create(mb_course *course, bool implicit, mb_ode **out, diag *d);
 /* Absolute coordinates, y = (q, v), by the saddle matrix. It serves every model. */
 mb_status mb_absolute_ode_create(mb_course *course, mb_ode **out, diag *d);
+
+/* Derivatives of f by whichever of these two is quicker; NULL without memory. */
+mb_linearised *mb_ode_linearise(mb_ode *ode, mb_course *course);
+mb_linearised *mb_dense_linearise(mb_ode *ode, arena *a);
 
 /* The diagonal of the box around the centres and joints, and at least the largest radius of gyration; else 1. */
 double mb_ode_model_size(const mb_model *model);
