@@ -2,6 +2,7 @@
  * lack; what no real body can have gets a warning. */
 #include "base/number.h"
 #include "model/load/loader.h"
+#include "model/load/tables.h"
 
 typedef struct {
     mb_body body;
@@ -27,6 +28,7 @@ static const mb_field fields[] = {
     {"shapes", 0, MB_OTHER, "for pictures"},
     {0},
 };
+const mb_field *const load_body_fields = fields;
 
 static bool check_mass(loader *l, const doc_node *entry, const mb_body *body)
 {

@@ -1,5 +1,6 @@
 /* model/load/expectations.c: the section `checks`, in which the author says what results to expect. */
 #include "model/load/loader.h"
+#include "model/load/tables.h"
 #include "model/table.h"
 
 typedef struct {
@@ -31,6 +32,8 @@ static const mb_field curve_fields[] = {
     {"tolerance", AT(expected.tolerance), MB_NONNEGATIVE, "absolute", .required = true},
     {0},
 };
+const mb_field *const load_check_fields[3] = {
+    [MB_EXPECT_MASS] = mass_fields, [MB_EXPECT_VALUE] = value_fields, [MB_EXPECT_CURVE] = curve_fields};
 
 static bool read_optional_text(loader *l, const doc_node *entry, const char *key, const char **out)
 {

@@ -4,6 +4,7 @@
 
 #include "base/path.h"
 #include "model/load/loader.h"
+#include "model/load/tables.h"
 
 typedef struct {
     mb_shape shape;
@@ -27,6 +28,7 @@ static const mb_field fields[] = {
     {"opacity", AT(shape.opacity), MB_NONNEGATIVE, "from 0 to 1", .fallback = 1},
     {0},
 };
+const mb_field *const load_shape_fields = fields;
 
 static bool check_dimensions(loader *l, const doc_node *entry, const mb_shape *shape)
 {

@@ -1,6 +1,7 @@
 /* model/load/splines.c: curves through the points of two lists or of a table file. */
 #include "base/number.h"
 #include "model/load/loader.h"
+#include "model/load/tables.h"
 #include "model/table.h"
 
 typedef struct {
@@ -22,6 +23,7 @@ static const mb_field fields[] = {
     {"columns", 0, MB_OTHER, "of x and y, from 0"},
     {0},
 };
+const mb_field *const load_spline_fields = fields;
 
 static bool read_lists(loader *l, const doc_node *entry, spline_entry *s)
 {
