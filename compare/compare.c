@@ -10,6 +10,7 @@
 
 /* FreeDyn's last frame may lie beyond the other side's. It may go uncompared if this share of the span does not. */
 #define LEAST_COVERAGE 0.9
+#define WIDEST_HOLE 0.3 /* of the span, between two frames of the run */
 
 typedef struct {
     const result_pairing *pairing;
@@ -197,6 +198,38 @@ static void test_coverage(const result_pairing *p, const pairing_progress *progr
                "have results that cover other times");
 }
 
+/* Where the run has the fewer frames, only its times are compared. That must not leave a stretch of the reference out.
+ */
+static mb_status test_holes(const result_pairing *p, comparison *out, diag *d)
+{
+    const compare_side *run = &p->sides[SIDE_RUN];
+    if (!p->sides[SIDE_REFERENCE].file || !run->file || pairing_followed_side(p) != SIDE_REFERENCE) return MB_OK;
+    track *reference = p->sides[SIDE_REFERENCE].frames;
+    const double span = track_end_time(reference) - track_start_time(reference);
+    const double spacing = span / (double)track_count(reference), usual = span / (double)track_count(run->frames);
+    frame before = {0}, now = {0};
+    for (size_t i = 0; i < track_count(run->frames); i++, before = now) {
+        const mb_status status = track_read(run->frames, i, &now, d);
+        if (status != MB_OK) return status;
+        const double hole = now.t - before.t;
+        if (i == 0 || hole < 2 * spacing || hole < fmin(WIDEST_HOLE * span, fmax(10 * usual, 0.01 * span))) continue;
+        object(out, VERDICT_UNPROVEN,
+               finding_text(&out->store,
+                            "%s has no frames between t = %.6g and %.6g, so that stretch was not compared.", run->label,
+                            before.t, now.t),
+               "Write both results with the same output step.", "have results with a hole in them");
+        break;
+    }
+    return MB_OK;
+}
+
+static bool shows_only_still_measures(const result_pairing *p)
+{
+    for (const quantity *q = p->quantities.items; q < p->quantities.items + p->quantities.count; q++)
+        if (q->kind != COMPARE_MEASURE || q->size >= 1e-3 * q->scale) return false;
+    return true;
+}
+
 static void test_contents(const result_pairing *p, comparison *out)
 {
     size_t resting = 0;
@@ -217,6 +250,14 @@ static void test_contents(const result_pairing *p, comparison *out)
                finding_text(&out->store, "There is nothing to compare: %s and %s have no quantity in common.",
                             out->reference.label, out->run.label),
                "Write both results with positions or measures.", "have results with nothing to compare");
+    else if (shows_only_still_measures(p))
+        object(
+            out, VERDICT_UNPROVEN,
+            finding_text(
+                &out->store,
+                "Only measures could be compared, and none of them changes in %s. That says nothing about the motion.",
+                out->reference.label),
+            "Write both results with positions (FreeDyn's .srf).", "have results with nothing to compare");
     for (size_t i = 0; i < p->left_out.count; i++)
         remark(out, p->left_out.items[i]);
 }
@@ -245,6 +286,7 @@ static mb_status run_comparison(const compare_options *options, comparison *out,
         status = test_finite(&pairing.sides[side], out, d);
     if (status == MB_OK) status = required_end(&pairing, &end, d);
     test_coverage(&pairing, &progress, end, out);
+    if (status == MB_OK) status = test_holes(&pairing, out, d);
     test_contents(&pairing, out);
     return status == MB_OK && out->store.arena.failed ? diag_no_memory(d) : status;
 }

@@ -334,8 +334,8 @@ static void pair_channel(result_pairing *p, lookup *known, const lookup *bodies,
                          size_t there)
 {
     static const char *const states[] = {"R",     "theta0",     "theta1",        "theta2",     "theta3", "Rdot",
-                                         "Rddot", "omega_body", "omegadot_body", "theta_norm", "V",      "E",
-                                         "yaw",   "pitch",      "roll",          NULL};
+                                         "Rddot", "omega_body", "omegadot_body", "theta_norm", "yaw",    "pitch",
+                                         "roll",  NULL};
     int component;
     const char *stem = channel_stem(p->arena, name, &component), *dot = strrchr(name, '.');
     if (!stem) return;

@@ -2,6 +2,9 @@
  * evaluated, those that a solver leaves out as redundant too. */
 #include "verify/gauge.h"
 
+/* At the limit of 0.5 %, one interval may be off by that share of the island's length and a tenth of its own way. */
+#define JUMP_STRIDES 20
+
 /* Of one body, summed over the run; rotations count times the island's length. */
 typedef struct {
     double error, travel, integral;
@@ -11,7 +14,8 @@ typedef struct {
 typedef struct {
     double *values; /* per row */
     mb_probe *branches;
-    peak position, velocity, branch, norm;
+    peak position, velocity, branch, norm, jump;
+    double jump_size;     /* at its peak, not scaled */
     double gap, gap_rate; /* at those peaks, not scaled */
     path_sums *paths;
     finding_series *gaps, *gap_rates;
@@ -53,6 +57,7 @@ static double gap_scale(const balance_scales *s, bool angular)
 
 static double rate_scale(const balance_scales *s, bool angular)
 {
+    if (island_is_idle(s) && s->size.speed == 0 && s->size.spin == 0) return INFINITY; /* its rates are round-off */
     return angular ? island_spin(s) : island_speed(s);
 }
 
@@ -93,6 +98,11 @@ static void look_at_frame(void *self, inspection *in, const station *here)
     }
 }
 
+static double body_speed(const sample *at, size_t body, double length)
+{
+    return mb_norm(sample_velocity(at, body)) + length * mb_norm(sample_body_spin(at, body));
+}
+
 /* The rotation vector of an interval is the integral of the angular velocity plus h^2 w0 x w1 / 12. That series fails
  * above a radian, where only the error along the axis counts. */
 static void follow_path(void *self, inspection *in, const interval *span)
@@ -116,6 +126,8 @@ static void follow_path(void *self, inspection *in, const interval *span)
         sums->travel += mb_norm(moved) + length * angle;
         sums->integral += mb_norm(swept) + length * mb_norm(spun);
         peak_note(&sums->worst, error, to->t, b);
+        const double stride = span->length * fmax(body_speed(from, b, length), body_speed(to, b, length));
+        if (peak_note(&c->jump, error / (length + JUMP_STRIDES * stride), to->t, b)) c->jump_size = error;
     }
 }
 
@@ -212,6 +224,23 @@ static void report_path(const constraints_state *c, inspection *in, double *fart
     inspection_add(in, found);
 }
 
+/* A long journey would hide one leap in the sum over the run. */
+static void report_jump(const constraints_state *c, inspection *in)
+{
+    const char *body = in->rig->model->bodies.items[c->jump.index].name;
+    figure found = figure_of("jump", LIMIT_PATH, c->jump, body);
+    found.any_spacing = false;
+    found.statement =
+        finding_text(in->list, "No body jumps between two frames by more than %s of the mechanism's size.",
+                     inspection_percent(in, found.value, LIMIT_PATH));
+    found.objection = finding_text(in->list,
+                                   "The body \"%s\" jumps just before t = %.4g s: it moves by %.3g more or less than "
+                                   "its velocities account for.",
+                                   body, found.time, c->jump_size);
+    found.cause = "have a body that jumps";
+    inspection_add(in, found);
+}
+
 /* Frames in which nothing moves or pushes obey every constraint, and prove nothing by it. */
 static bool shows_nothing(const inspection *in, size_t first_figure)
 {
@@ -236,6 +265,7 @@ static mb_status finish(void *self, inspection *in, diag *d)
     else
         finding_detail(in->list, in->findings[CHECK_CONSTRAINTS],
                        "The results hold no velocities, so only the positions were tested.");
+    if (in->seen.given_velocities) report_jump(c, in);
     if (shows_nothing(in, first_figure)) {
         in->figures.count = first_figure;
         in->findings[CHECK_CONSTRAINTS]->plots.count = 0;

@@ -31,6 +31,7 @@ enum {
 /* Frames in the model's own layout: finite, in the order of time, with velocities. */
 typedef struct {
     track *frames;
+    track *stated; /* may be NULL: a file's rows as it has them, with all their numbers */
     bool from_file;
     bool given_velocities;          /* and not differences of the positions */
     int digits;                     /* 0: all */
@@ -70,6 +71,13 @@ static inline bool island_is_idle(const balance_scales *s)
     return s->energy == 0;
 }
 
+/* What became of a file's numbers other than its states. */
+typedef struct {
+    size_t judged, passed_over; /* per row */
+    const char *wrong;          /* the one that the states contradict most; NULL if they contradict none */
+    double time, given, right;
+} stated_numbers;
+
 /* A dimensionless measure of one part of a check, at its worst. */
 typedef struct {
     check_id check;
@@ -104,6 +112,8 @@ typedef struct {
     size_t stuck_load;
     size_t event_count;  /* of the intervals without length */
     double dropped_time; /* between frames whose velocities are too poor */
+
+    stated_numbers stated;
 
     finding_list *list;              /* holds all texts */
     finding *findings[CHECK_COUNT];  /* for plots, tables and details */
@@ -192,7 +202,7 @@ typedef struct {
 } gauge;
 
 extern const gauge energy_gauge, free_directions_gauge, totals_gauge, conserved_gauge, constraints_gauge,
-    restitution_gauge, period_gauge;
+    restitution_gauge, period_gauge, stated_gauge;
 
 void inspection_add(inspection *in, figure found);
 /* "9.6 %", with more digits where it is close to the limit. */

@@ -20,6 +20,7 @@ static const struct {
     {&constraints_gauge, OF(CHECK_CONSTRAINTS)},
     {&restitution_gauge, OF(CHECK_RESTITUTION)},
     {&period_gauge, OF(CHECK_PENDULUM_PERIOD)},
+    {&stated_gauge, 0}, /* it reports to `run` */
 };
 
 inspection inspection_open(model_rig *rig, const check_limits *limits, finding_list *list, finding_subject subject)
@@ -68,6 +69,12 @@ static mb_status survey_bodies(inspection *in, diag *d)
     return MB_OK;
 }
 
+/* Without a force there is no energy of rest to hold the round-off in a joint against. */
+static bool only_rounding_moves(const island_scales *island, double span)
+{
+    return (island->speed + island->length * island->spin) * span <= 1e-9 * island->length;
+}
+
 static mb_status survey(inspection *in, diag *d)
 {
     const model_rig *rig = in->rig;
@@ -92,6 +99,8 @@ static mb_status survey(inspection *in, diag *d)
         s->size = islands.of[i];
         if (is_point) s->size.length = fmax(s->size.length, 1e-4 * s->reach);
         if (s->size.length == 0) s->size.length = 1;
+        if (only_rounding_moves(&s->size, track_end_time(in->seen.frames)))
+            s->size.kinetic = s->size.speed = s->size.spin = 0;
         s->least = island_rest_energy(&s->size);
         s->energy = fmax(s->least, s->size.kinetic);
     }

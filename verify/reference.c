@@ -24,6 +24,7 @@ typedef struct {
     size_t count;
     spot *lowest, *highest; /* per gap i, of the rows with points[i - 1].x <= x < points[i].x */
     bool not_finite;
+    bool too_late; /* a value is wanted after the last row */
     /* The outcome: */
     size_t compared;
     peak deviation; /* its time is the x */
@@ -93,7 +94,7 @@ static void compare_point(trial *t, spot point, double found)
     t->found = found;
 }
 
-/* A value is held beyond the ends of the results; the points of a curve are left out there. */
+/* The points of a curve are left out beyond the ends of the results. A value there is shown the nearest row. */
 static void compare_points(trial *t)
 {
     for (size_t gap = t->count; gap-- > 0;)
@@ -102,6 +103,7 @@ static void compare_points(trial *t)
     for (size_t i = 0; i < t->count; i++) {
         if (t->highest[i].known) below = t->highest[i];
         const spot above = t->lowest[i + 1], point = t->points[i], nearest = above.known ? above : below;
+        t->too_late = t->wanted->kind == MB_EXPECT_VALUE && !above.known && point.x > below.x * (1 + 1e-6);
         if (below.known && above.known)
             compare_point(t, point, above.y + (below.y - above.y) * (above.x - point.x) / (above.x - below.x));
         else if (nearest.known &&
@@ -124,6 +126,8 @@ static void conclude(trial *t, const mb_model *model, bool must_have_channels)
         t->verdict = must_have_channels ? VERDICT_FAIL : VERDICT_UNPROVEN;
     else if (t->compared == 0 || t->not_finite)
         t->verdict = VERDICT_FAIL;
+    else if (t->too_late)
+        t->verdict = VERDICT_UNPROVEN;
     else
         t->verdict = verdict_judge(t->deviation.value, 0, t->wanted->tolerance);
 }
@@ -137,6 +141,9 @@ static const char *describe(const trial *t, finding_list *list)
     if (t->not_finite) return finding_text(list, "The check \"%s\" meets numbers that are not finite.", t->name);
     if (t->compared == 0)
         return finding_text(list, "No point of the check \"%s\" lies within the range of the results.", t->name);
+    if (t->too_late)
+        return finding_text(list, "The check \"%s\" is for t = %.6g s, which the results do not reach.", t->name,
+                            wanted->time);
     const char *what =
         wanted->kind == MB_EXPECT_MASS
             ? "The total mass"
@@ -174,7 +181,7 @@ static void report(const trial *trials, size_t count, finding_list *list, findin
     out->verdict = worst->verdict;
     out->element = finding_text(list, "%s", worst->name);
     out->message = describe(worst, list);
-    if (worst->compared > 0) {
+    if (worst->compared > 0 && !worst->too_late) {
         out->value = worst->deviation.value;
         out->limit = worst->wanted->tolerance;
         out->time = worst->x_column == TIME_COLUMN ? worst->deviation.time : NAN;
@@ -186,9 +193,12 @@ static void report(const trial *trials, size_t count, finding_list *list, findin
     }
     const diag_place where = worst->wanted->where;
     const char *place = where.file ? finding_text(list, " (%s:%d)", where.file, where.line) : "";
-    out->cause = worst->missing ? "have a check on a channel that their results lack" : "fail a check of their own";
+    out->cause = worst->missing    ? "have a check on a channel that their results lack"
+                 : worst->too_late ? "have a check beyond their end time"
+                                   : "fail a check of their own";
     out->remedy =
-        worst->verdict == VERDICT_UNPROVEN ? "give the results as a CSV that has this column"
+        worst->too_late ? finding_text(list, "run the model up to that time, or correct the check%s", place)
+        : worst->verdict == VERDICT_UNPROVEN ? "give the results as a CSV that has this column"
         : worst->missing
             ? finding_text(list, "correct the channel's name%s", place)
             : finding_text(list, "find out what changed; if the new value is right, correct the check%s", place);

@@ -197,6 +197,32 @@ static mb_status test_measures(inspection *in, track *source, frame *row, sample
     return status;
 }
 
+static run_flaw test_stated(inspection *in, finding *out)
+{
+    const stated_numbers *stated = &in->stated;
+    if (stated->passed_over > 0)
+        finding_detail(in->list, out,
+                       "%zu of the numbers in each row were not checked, since the states do not determine them: "
+                       "running totals, and the shares of redundant joints.",
+                       stated->passed_over);
+    if (!stated->wrong) return (run_flaw){0};
+    return (run_flaw){VERDICT_FAIL,
+                      "columns",
+                      finding_text(in->list,
+                                   "At t = %.6g s the results give %s as %.4g, but with their positions and "
+                                   "velocities the model makes it %.4g: it is %s too %s.",
+                                   stated->time, stated->wrong, stated->given, stated->right,
+                                   fabs(stated->given - stated->right) < 10 * fabs(stated->right)
+                                       ? inspection_percent(in, fabs(stated->given / stated->right - 1), LIMIT_COUNT)
+                                       : "far",
+                                   stated->given > stated->right ? "high" : "low"),
+                      "look at the unit and the sign of that number, and make sure that all the results come from one "
+                      "run of this model; if they do, compute them again with a smaller step",
+                      "have results that contradict their own positions and velocities",
+                      stated->wrong,
+                      stated->time};
+}
+
 static mb_status test_frames(inspection *in, track *source, finding *out, diag *d)
 {
     frame row;
@@ -210,6 +236,7 @@ static mb_status test_frames(inspection *in, track *source, finding *out, diag *
     report(in->list, out, &start);
     run_flaw stale = {0};
     if (in->seen.from_file) status = test_measures(in, source, &row, &at, &stale, d);
+    if (!stale.message) stale = test_stated(in, out);
     report(in->list, out, &stale);
     return status;
 }
@@ -223,10 +250,12 @@ mb_status run_judge(model_rig *rig, track *source, const run_flaw *flaw, inspect
     const mb_status status = measured ? test_frames(measured, source, out, d) : MB_OK;
     if (*out->message || status != MB_OK || !measured) return status;
     out->verdict = VERDICT_PASS;
-    out->message =
-        finding_text(list, "%zu frames lead from the model's %s to t = %.6g s, and every number is finite.%s",
-                     track_count(measured->seen.frames), measured->seen.given_velocities ? "state" : "positions",
-                     track_end_time(source),
-                     measured->seen.given_velocities ? "" : " They hold no velocities to test the start by.");
+    out->message = finding_text(
+        list, "%zu frames lead from the model's %s to t = %.6g s, and every number is finite.%s",
+        track_count(measured->seen.frames), measured->seen.given_velocities ? "state" : "positions",
+        track_end_time(source),
+        !measured->seen.given_velocities ? " They hold no velocities, so their rates and forces were not checked."
+        : measured->stated.judged > 0    ? " The other numbers of each row agree with its positions and velocities."
+                                         : "");
     return MB_OK;
 }

@@ -75,13 +75,12 @@ void rig_count_turns(model_rig *rig, const sample *before, sample *s)
 
 bool rig_solve_multipliers(model_rig *rig, const bool *rows_off, sample *s)
 {
-    if (rig->row_count == 0) return true;
     memcpy(mb_saddle_rows_off(rig->saddle), rows_off, rig->row_count * sizeof *rows_off);
     mb_motion motion = {s->t, s->q, s->v, rig->solved.a, rig->solved.lambda};
     const bool solved = mb_accelerations(rig->saddle, &motion, NULL) == MB_OK;
     for (size_t i = 0; i < rig->row_count; i++)
         s->lambda[i] = solved ? motion.lambda[i] : 0;
-    return solved;
+    return solved || rig->row_count == 0;
 }
 
 static const mb_variable *law_variable(const model_rig *rig, size_t index)

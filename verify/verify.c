@@ -4,6 +4,7 @@
 #include "verify/admit.h"
 #include "verify/calibration.h"
 #include "verify/inspection.h"
+#include "verify/lead_in.h"
 #include "verify/reference.h"
 
 typedef struct {
@@ -113,6 +114,7 @@ static mb_status judge_rows(hearing *h, track *rows, const verify_file_options *
     track *completed = NULL;
     const char *lacking = NULL, *remedy = "write the results with a smaller output step";
     evidence seen = evidence_of(h->rig->model, options);
+    seen.stated = rows;
     mb_status status = find_tight_run(h, options->tight, &tight, &lacking, d);
     if (status == MB_OK && !lacking && h->admitted.gap_end > 0)
         status = calibration_angles_at(h->rig, &tight, h->admitted.gap_end, &in->arena, &seen.angles_after_gap, d);
@@ -122,6 +124,7 @@ static mb_status judge_rows(hearing *h, track *rows, const verify_file_options *
             in, lacking,
             "give the model the end time and the inputs of these results, and make it run with `plumbline run`");
     if (status == MB_OK && !lacking) status = calibration_apply(in, h->admitted.frames, &tight, &remedy, d);
+    if (status == MB_OK && !lacking) status = lead_in_judge(in, &tight, &h->admitted.flaw, d);
     if (status == MB_OK) {
         judge_figures(in, remedy);
         status = run_judge(h->rig, rows, &h->admitted.flaw, in, in->list, h->run, d);

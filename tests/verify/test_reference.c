@@ -13,18 +13,19 @@ static void expect(const char *checks, bool as_file, verdict expected, const cha
     arena_free(&a);
 }
 
-static void values_are_interpolated_and_held(void **state)
+static void values_are_interpolated_but_not_extrapolated(void **state)
 {
     (void)state;
     expect("", false, VERDICT_SKIPPED, "no checks");
     expect("mass: {total: 1.5, tolerance: 0.5}", false, VERDICT_PASS, "total mass is 1");
     expect("mass: {total: 1.5, tolerance: 0.4}", false, VERDICT_FAIL, "off by 0.5");
     expect("values: [{channel: ball.R_z, time: 0.15, value: -0.125, tolerance: 1.0e-9},"
-           " {channel: ball.R_x, time: 7, value: 2, tolerance: 1.0e-9}, {channel: ball.R_x, value: 0, tolerance: 0}]",
+           " {channel: ball.R_x, time: 1, value: 2, tolerance: 1.0e-9}, {channel: ball.R_x, value: 0, tolerance: 0}]",
            false, VERDICT_PASS, "All 3 checks");
     expect("values: [{channel: ball.R_x, value: 0, tolerance: 1}, {name: drop, channel: ball.R_z, time: 1, value: "
            "-4.9, tolerance: 0.01}]",
            false, VERDICT_FAIL, "At t = 1, ball.R_z is -5 where the check \"drop\" expects -4.9");
+    expect("values: [{channel: ball.R_x, time: 7, value: 2, tolerance: 1}]", false, VERDICT_UNPROVEN, "do not reach");
     expect("values: [{channel: ball.height, value: 0, tolerance: 1}]", false, VERDICT_FAIL, "ball.height");
     expect("values: [{channel: ball.R_x, value: 0, tolerance: 1}]", true, VERDICT_UNPROVEN, "ball.R_x");
 }
@@ -46,7 +47,7 @@ static void curves_are_compared_within_the_range_of_the_results(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(values_are_interpolated_and_held),
+        cmocka_unit_test(values_are_interpolated_but_not_extrapolated),
         scratch_unit_test(curves_are_compared_within_the_range_of_the_results),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
