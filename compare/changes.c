@@ -25,14 +25,6 @@ typedef struct {
     double end;
 } change_survey;
 
-/* A rate is held against its size, as a body's speed is: the range of a steady spin is only its ripple. */
-static void widen_scale(quantity *q, quantity_value value)
-{
-    if (q->kind != COMPARE_MEASURE || q->unit != UNIT_SPEED || q->scale == 0) return;
-    q->size = fmax(q->size, quantity_length(value));
-    q->scale = fmax(q->scale, q->size);
-}
-
 static void take_time(void *context, const frame *const rows[SIDES])
 {
     change_survey *s = context;
@@ -42,7 +34,6 @@ static void take_time(void *context, const frame *const rows[SIDES])
         c->of = &s->pairing.quantities.items[k];
         for (int side = 0; side < SIDES; side++)
             c->last[side] = quantity_read(c->of, rows[side], side);
-        widen_scale(&s->pairing.quantities.items[k], c->last[SIDE_REFERENCE]);
         if (s->times == 0) c->start = c->last[SIDE_REFERENCE];
         const double distance = quantity_distance(c->of, c->last[0], c->last[1]);
         if (isnan(c->peak) || distance <= c->peak) continue;

@@ -17,14 +17,15 @@ typedef struct {
     double largest[UNIT_UNKNOWN];
 } island_floor;
 
+/* A measure of a rate is held against its size, as a body's speed is: the range of a steady spin is only its ripple. */
 static void widen(quantity *q, extent *e, quantity_value value, bool first)
 {
     if (first) *e = (extent){value, value.of[0], value.of[0]};
     e->low = fmin(e->low, value.of[0]);
     e->high = fmax(e->high, value.of[0]);
-    const double size = q->kind == COMPARE_MEASURE ? e->high - e->low
-                        : q->unit == UNIT_LENGTH   ? quantity_distance(q, e->start, value)
-                                                   : quantity_length(value);
+    const double size = q->kind == COMPARE_MEASURE && q->unit != UNIT_SPEED ? e->high - e->low
+                        : q->unit == UNIT_LENGTH                            ? quantity_distance(q, e->start, value)
+                                                                            : quantity_length(value);
     if (size > q->size && isfinite(size)) q->size = q->kind == COMPARE_ORIENTATION ? fmin(size, 1) : size;
 }
 

@@ -42,6 +42,12 @@ static mb_wrench about_origin(const island_screws *island, const island_state *s
     return wrench_add_moved((mb_wrench){0}, w, mb_sub(state->centre, island->origin));
 }
 
+/* Levers grow as the island travels. Against its own size alone, the moment of a force would drown the force. */
+static double screw_length(const balance_scales *s)
+{
+    return fmax(s->size.length, s->trip);
+}
+
 static double size_squared(mb_wrench w, double length)
 {
     return mb_inner(w.force, w.force) + mb_inner(w.moment, w.moment) / (length * length);
@@ -68,12 +74,12 @@ static void note_wrenches(conserved_state *c, const inspection *in, const statio
     const model_rig *rig = in->rig;
     for (size_t i = 0; i < rig->island_count && mb_norm(rig->model->gravity) > 0; i++)
         resist(&c->islands[i], about_origin(&c->islands[i], &here->islands[i], (mb_wrench){rig->model->gravity}),
-               in->scales[i].size.length);
+               screw_length(&in->scales[i]));
     for (size_t i = 0; i < rig->action_count; i++) {
         const action *act = &rig->actions[i];
         /* Its direction counts even while its effort is 0: it may act between two frames and in neither of them. */
         if (i < rig->load_count && expr_is_zero(rig->scene->loads.items[i].effort)) continue;
-        const double length = in->scales[act->island].size.length;
+        const double length = screw_length(&in->scales[act->island]);
         double gross = 0;
         for (size_t term = act->first; term < act->end; term++)
             gross += size_squared(here->at.unit[term], length);
@@ -155,14 +161,14 @@ static mb_status find_free_motions(conserved_state *c, const inspection *in, dia
 static double change_of(const island_screws *island, const balance_scales *s, int half, mb_wrench momentum)
 {
     double change[SCREW], sum = 0;
-    as_screw(wrench_add_scaled(momentum, -1, island->first), s->size.length, change);
+    as_screw(wrench_add_scaled(momentum, -1, island->first), screw_length(s), change);
     for (int i = 0; i < SCREW; i++) {
         double component = 0;
         for (int k = 0; k < SCREW; k++)
             component += island->projection[half][i][k] * change[k];
         sum += component * component;
     }
-    return sqrt(sum) * (half == ANGULAR ? s->size.length : 1) / momentum_scale(s, half, island->largest[half]);
+    return sqrt(sum) * (half == ANGULAR ? screw_length(s) : 1) / momentum_scale(s, half, island->largest[half]);
 }
 
 static limit_id limit_of(int half)

@@ -51,6 +51,7 @@ typedef struct {
     size_t body_count, row_count;
     double energy; /* to which errors are related */
     double least;  /* its floor, from the forces and the work of passive loads */
+    double trip;   /* the largest distance of a body from its start */
     double reach;  /* the largest distance from the origin, which only round-off depends on */
 } balance_scales;
 

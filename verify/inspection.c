@@ -58,7 +58,10 @@ static mb_status survey_bodies(inspection *in, diag *d)
             double *kinetic = &in->kinetic[body_account(rig, b)], *reach = &in->scales[rig->island_of[b]].reach;
             kinetic[0] = larger(kinetic[0], body->mass * mb_inner(velocity, velocity) / 2);
             kinetic[1] = larger(kinetic[1], mb_inner(spin, mb_times(body->inertia, spin)) / 2);
-            *reach = larger(*reach, mb_norm(mb_vec3_load(row.part[FRAME_POSITION] + RIG_NQ * b)));
+            const mb_vec3 position = mb_vec3_load(row.part[FRAME_POSITION] + RIG_NQ * b);
+            *reach = larger(*reach, mb_norm(position));
+            double *trip = &in->scales[rig->island_of[b]].trip;
+            *trip = larger(*trip, mb_norm(mb_sub(position, body->start_position)));
         }
         if (in->redundant_rows == 0 || n % (count / 16 + 1) != 0) continue;
         walk_load(rig, &row, &at);

@@ -134,8 +134,11 @@ mb_wrench interval_impact_on(const model_rig *rig, const interval *span, size_t 
 static void note_sticking(inspection *in, station *here)
 {
     double speed = 0, force = 0;
-    for (size_t i = 0; i < in->rig->island_count; i++)
+    for (size_t i = 0; i < in->rig->island_count; i++) {
         speed = fmax(speed, island_speed(&in->scales[i]));
+        /* A smooth law fades with the speed, so its present value is no scale for a jump. */
+        force = fmax(force, 1e-3 * in->scales[i].size.force);
+    }
     for (size_t i = 0; i < in->rig->load_count; i++)
         force = fmax(force, fabs(here->at.effort[i]));
     size_t load = 0;
