@@ -56,6 +56,7 @@ typedef enum {
     MB_CHARACTERISTIC, /* mb_characteristic */
     MB_LAW,            /* mb_law */
     MB_FILE,           /* const char *: the path as it can be opened */
+    MB_SURFACE,        /* mb_surface (model/mesh/surface.h): a map */
     MB_OTHER           /* not stored: the type's `finish` reads it */
 } mb_field_kind;
 

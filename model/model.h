@@ -52,9 +52,10 @@ typedef struct {
     int32_t body; /* or MB_GROUND */
     mb_vec3 position;
     mb_quat orientation;
-    mb_vec3 size;          /* a box's edges */
-    double radius, length; /* a cylinder is centred, and lies along its z axis */
-    const char *file;      /* of a mesh */
+    mb_vec3 size;               /* a box's edges */
+    double radius, length;      /* a cylinder is centred, and lies along its z axis */
+    const char *file;           /* of a mesh */
+    const struct mb_mesh *mesh; /* its triangles, before `scale`; NULL if the file holds none */
     mb_vec3 scale;
     int32_t color; /* 0xrrggbb, or MB_NONE */
     double opacity;

@@ -33,6 +33,7 @@
     TYPE(mb_curve_force) \
     TYPE(mb_curve_torque) \
     TYPE(mb_contact) \
+    TYPE(mb_mesh_contact) \
     TYPE(mb_impact) \
     TYPE(mb_stop) \
     TYPE(mb_sensor) \

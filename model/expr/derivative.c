@@ -20,7 +20,8 @@ static bool varies_with(const expr_operation *operation, int operand)
     switch (operation->code) {
     case EXPR_LESS:
     case EXPR_LESS_EQUAL:
-    case EXPR_EQUAL: return false;
+    case EXPR_EQUAL:
+    case EXPR_RESULT: return false;
     case EXPR_UNWRAP: return operand == 0;
     case EXPR_LIKE:
     case EXPR_CHOOSE: return operand > 0;
@@ -72,6 +73,25 @@ static expr rule(expr f, expr_operation operation, const expr d[3])
     }
 }
 
+/* The chain rule over the arguments of a native call. No expression if some of them had to be added to those pending.
+ */
+static expr native_rule(expr_graph *graph, expr_operation result, int32_t variable, expr zero)
+{
+    expr_native_call *call = result.call;
+    expr sum = zero;
+    bool waits = false;
+    for (size_t i = 0; i < call->function.argument_count; i++) {
+        const expr inner = {graph, known(graph, call->arguments[i].node, variable, zero)};
+        if (inner.node < 0) {
+            expr_push(graph, &graph->pending, call->arguments[i].node);
+            waits = true;
+        } else if (!waits && inner.node != zero.node) {
+            sum = expr_add(sum, expr_mul(expr_native_slope(call, (size_t)result.order, i), inner));
+        }
+    }
+    return waits ? (expr){0} : sum;
+}
+
 /* Differentiates one node, or else adds the operands that it waits for to those pending. */
 static void advance(expr f, int32_t variable, expr zero)
 {
@@ -90,6 +110,8 @@ static void advance(expr f, int32_t variable, expr zero)
     if (waits) return;
     expr result = varies ? rule(f, operation, d) : zero;
     if (operation.code == EXPR_VARIABLE && operation.a == variable) result = expr_constant(graph, 1);
+    if (operation.code == EXPR_RESULT && !operation.detail) result = native_rule(graph, operation, variable, zero);
+    if (!result.graph) return;
     const derivative_key key = {f.node, variable};
     lookup_add(&graph->derivatives, &graph->arena, &key, sizeof key, (size_t)result.node);
 }

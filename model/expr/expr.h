@@ -50,6 +50,17 @@ expr expr_unwrap(expr angle, expr near);
 expr expr_like(expr value, expr stand_in);
 expr expr_frozen(expr value); /* differentiates as a constant */
 
+/* A function in C. `slopes` is NULL, or gets d(result i)/d(argument k) at i * argument_count + k; it starts as zeros
+ * and is the same array at every call. */
+typedef struct {
+    void (*compute)(void *context, const double *arguments, double *results, double *slopes);
+    void *context;
+    size_t argument_count, result_count;
+} expr_native;
+/* Its results for these arguments. They have first derivatives only: the slopes differentiate as constants. The context
+ * and the graph outlive every tape that holds one of them, and no two such tapes run at once. */
+void expr_native_apply(expr_native function, const expr *arguments, expr *results);
+
 expr expr_derivative(expr of, int32_t variable); /* memoised */
 
 typedef ARENA_LIST(int32_t) expr_variable_list;

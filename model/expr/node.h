@@ -19,6 +19,10 @@ typedef enum {
     EXPR_SINC,     /* this and the next two: their derivative of the given order */
     EXPR_SPLINE,
     EXPR_RISE, /* the shape of a step of mode `detail`, for 0 <= a <= 1 */
+    /* The parts of a native call; see native.c. `order` is an index, and `detail` asks for slopes. */
+    EXPR_ARGUMENT,
+    EXPR_NATIVE,
+    EXPR_RESULT,
 
     EXPR_ADD,
     EXPR_SUB,
@@ -39,6 +43,14 @@ typedef enum {
     EXPR_CHOOSE
 } expr_code;
 
+typedef struct {
+    expr_native function;
+    const expr *arguments;
+    expr stored; /* has the value 0, once all of `values` are in place */
+    double *values, *results, *slopes;
+    bool has_results, has_slopes; /* for those values */
+} expr_native_call;
+
 /* The operands a, b, c are nodes in a graph, and indices of values on a tape. Unused bytes are 0: it is a hash key. */
 typedef struct expr_operation {
     uint8_t code, detail;
@@ -50,6 +62,7 @@ typedef struct expr_operation {
         };
         double value;
         const spline *curve;
+        expr_native_call *call;
     };
 } expr_operation;
 
@@ -94,6 +107,8 @@ bool expr_push(expr_graph *graph, expr_node_list *list, int32_t node);
 /* The nodes below the roots, each once and after its operands. The list is valid until the next walk. */
 const expr_node_list *expr_walk(expr_graph *graph, const expr *roots, size_t count, bool with_stand_ins);
 
+expr expr_native_slope(expr_native_call *call, size_t result, size_t argument);
+double expr_native_value(const expr_operation *o, double operand);
 double expr_sinc_value(double x, int order);
 double expr_rise_value(double x, expr_step_mode mode, int order);
 
@@ -118,6 +133,9 @@ static inline __attribute__((always_inline)) double expr_apply(const expr_operat
     case EXPR_SINC: return expr_sinc_value(a, o->order);
     case EXPR_SPLINE: return spline_value(o->curve, a, o->order);
     case EXPR_RISE: return expr_rise_value(a, (expr_step_mode)o->detail, o->order);
+    case EXPR_ARGUMENT:
+    case EXPR_NATIVE:
+    case EXPR_RESULT: return expr_native_value(o, a);
     case EXPR_ADD: return a + values[o->b];
     case EXPR_SUB: return a - values[o->b];
     case EXPR_MUL: return a * values[o->b];

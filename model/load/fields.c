@@ -119,6 +119,7 @@ static bool read_field(loader *l, const doc_node *node, const mb_field *field, v
     case MB_CHARACTERISTIC: return read_characteristic(l, node, out);
     case MB_LAW: return read_law(l, node, out);
     case MB_FILE: return load_file(l, node, out);
+    case MB_SURFACE: return load_surface(l, node, out);
     case MB_OTHER: break;
     }
     return true;

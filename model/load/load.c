@@ -85,9 +85,10 @@ static bool try_scene(loader *l)
 
 static mb_status run_stages(loader *l)
 {
-    static bool (*const stages[])(loader *) = {
-        read_format, read_top_level, load_ids,     load_formulas, load_input_table,   read_gravity,      load_places,
-        load_bodies, load_solver,    load_splines, load_elements, load_initial_state, load_expectations, try_scene};
+    static bool (*const stages[])(loader *) = {read_format,        read_top_level,    load_ids,     load_formulas,
+                                               load_input_table,   read_gravity,      load_places,  load_bodies,
+                                               load_shape_meshes,  load_solver,       load_splines, load_elements,
+                                               load_initial_state, load_expectations, try_scene};
     l->scratch = &l->tree->arena;
     l->model->path = arena_text(&l->model->arena, l->tree->path);
     adopt_places(l, l->tree->root);

@@ -16,6 +16,8 @@ typedef struct {
     lookup used_names;   /* all that occur in formulas and laws */
     lookup file_index;   /* into the model's data files */
     struct places *places;
+    ARENA_LIST(struct known_mesh) meshes;
+    lookup mesh_index;
 } loader;
 
 /* Messages and structure (messages.c). */
@@ -59,6 +61,8 @@ void load_note_unused_points(loader *l);
 
 bool load_flexible(loader *l, const doc_node *entry, mb_body *body); /* from the key `flex`; sets the mass too */
 bool load_shapes(loader *l, const doc_node *list, int32_t body);     /* accepts a NULL list */
+struct mb_surface;
+bool load_surface(loader *l, const doc_node *map, struct mb_surface *out); /* meshes.c */
 
 /* The stages, in their order. */
 bool load_ids(loader *l);
@@ -66,6 +70,7 @@ bool load_formulas(loader *l);
 bool load_input_table(loader *l);
 bool load_places(loader *l);
 bool load_bodies(loader *l);
+bool load_shape_meshes(loader *l);
 bool load_solver(loader *l);
 bool load_splines(loader *l);
 bool load_elements(loader *l);
