@@ -7,6 +7,7 @@
 #define CONVERT_IMPORTER_H
 #include "base/text.h"
 #include "convert/source.h"
+#include "model/flexible/flexible.h"
 
 typedef struct fds_importer fds_importer;
 
@@ -51,7 +52,9 @@ struct fds_symbol {
     doc_node *node;
     fds_symbol *twin; /* the last later one of the same spelling */
     bool used, remarked;
-    mb_mat3 axes;                /* of a body */
+    mb_mat3 axes; /* of a body */
+    bool is_flexible;
+    const mb_flexible *flexible; /* its data; NULL if they are faulty */
     const fds_symbol *bodies[2]; /* of a measure */
     bool drivable, is_acceleration;
     const char *undriven;       /* why FreeDyn cannot blend a motion on this measure, or NULL */
@@ -88,6 +91,7 @@ struct fds_importer {
     lookup left_keys;
     text_buffer left;      /* the keys that change no motion */
     const char *extension; /* the first thing that freedyn2 cannot read, or NULL */
+    size_t mode_count;     /* of all flexible bodies */
     double start_time;     /* as the file gives it */
     int start_time_line;
     bool uses_time, spins;
@@ -170,6 +174,12 @@ void fds_put_data_file(fds_importer *in, doc_node *map, const char *key, fds_dat
 #define FDS_FIND_REMEDY "put it beside the model, or name its folder with --data-path"
 
 /* blocks/ */
+#define FDS_GEOMETRY_KEYS                                                                                              \
+    "Geometry", "Geometry Position", "Geometry Orientation", "Geometry Color", "Geometry Transparency"
+doc_node *fds_start_body(fds_importer *in);
+fds_symbol *fds_finish_body(fds_importer *in, doc_node *body, bool flexible); /* its pose, velocities and shape */
+fds_symbol *fds_start_measure(fds_importer *in);                              /* NULL unless its bodies are known */
+void fds_finish_flex_measures(fds_importer *in);
 void fds_add_shape(fds_importer *in, doc_node *body);
 void fds_read_initial_state(fds_importer *in);
 fds_symbol *fds_clamped_spline(fds_importer *in, fds_symbol *curve);
@@ -180,6 +190,7 @@ void fds_finish_times(fds_importer *in);
 /* Sets `solver`, and each body's type. Returns the first key of ours that it used, or NULL. */
 const char *fds_write_settings(const fds_model *model, fds_profile profile, doc *tree);
 
+extern const fds_block_type fds_flexible_body, fds_node_joint, fds_flex_measure;
 extern const fds_block_type fds_rigid_body, fds_generic_joint, fds_time_motion, fds_gear, fds_euler_measure,
     fds_gravity, fds_generic_force, fds_generic_torque, fds_translational_measure, fds_rotational_measure,
     fds_parameter, fds_spline, fds_simulation, fds_hht_solver, fds_hht_negrut_solver;

@@ -122,7 +122,7 @@ static void make_layout(fds_importer *in)
     list_entries(in, &model->measures, false, &model->layout.measures);
     list_entries(in, &model->forces, false, &model->layout.forces);
     list_entries(in, &model->constraints, true, &model->layout.rows);
-    const size_t rows = model->layout.rows.count, freedoms = 6 * model->bodies.count;
+    const size_t rows = model->layout.rows.count, freedoms = 6 * model->bodies.count + in->mode_count;
     if (rows > freedoms)
         fds_remark_at(in, 0, FDS_REFUSED,
                       fds_text(in, "FreeDyn stops this model as overconstrained, with %zu equations for %zu freedoms",
@@ -139,6 +139,7 @@ void fds_assemble(fds_importer *in)
 {
     doc *tree = in->tree;
     fds_finish_splines(in);
+    fds_finish_flex_measures(in);
     fds_finish_gravity(in);
     fds_finish_gears(in);
     fds_finish_times(in);

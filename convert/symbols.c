@@ -175,5 +175,9 @@ bool fds_body_pair(fds_importer *in, const fds_symbol *pair[2])
     const bool grounded = text_equal(second, "0");
     pair[0] = fds_resolve(in, FDS_BODY, first, line->number);
     if (!grounded) pair[1] = fds_resolve(in, FDS_BODY, second, line->number);
+    const bool on_flexible = (pair[0] && pair[0]->is_flexible) || (pair[1] && pair[1]->is_flexible);
+    if (on_flexible && text_equal(in->block->type, "Force"))
+        fds_remark_at(in, line->number, FDS_REFUSED, "FreeDyn refuses a load on a flexible body",
+                      "it acts on the body's frame");
     return pair[0] && (grounded || pair[1]);
 }

@@ -1,4 +1,4 @@
-/* convert/blocks/body.c: rigid bodies. */
+/* convert/blocks/body.c: rigid bodies, and the keys that flexible ones share with them. */
 #include "convert/importer.h"
 
 static const char *const keys[] = {"Mass",
@@ -8,11 +8,7 @@ static const char *const keys[] = {"Mass",
                                    "InitialVelocityVector",
                                    "InitialOmegaVector",
                                    "RegardVelocityInertiaForcesInsideJacobian",
-                                   "Geometry",
-                                   "Geometry Position",
-                                   "Geometry Orientation",
-                                   "Geometry Color",
-                                   "Geometry Transparency",
+                                   FDS_GEOMETRY_KEYS,
                                    NULL};
 
 /* A zero for a velocity that is not given is plain enough, though FreeDyn insists on the key. */
@@ -28,7 +24,8 @@ static mb_vec3 put_velocity(fds_importer *in, doc_node *body, const char *key, c
     return velocity;
 }
 
-static mb_mat3 principal_axes(fds_importer *in)
+/* Reversing an axis leaves a rigid body as it is, but would mirror the modes of a flexible one. */
+static mb_mat3 principal_axes(fds_importer *in, bool flexible)
 {
     mb_mat3 axes;
     fds_axes(in, "OrientationPAI", FDS_REQUIRED, &axes);
@@ -38,37 +35,49 @@ static mb_mat3 principal_axes(fds_importer *in)
         in, line, FDS_ANOTHER_MODEL,
         "the axes of OrientationPAI are left-handed, and FreeDyn runs with an orientation that is no rotation",
         "the same principal axes were meant, with z reversed");
-    if (!in->author)
-        fds_beyond_us(in, line, "have a body with left-handed axes", "no rigid body has left-handed axes",
+    if (!in->author || flexible)
+        fds_beyond_us(in, line, "have a body with left-handed axes", "no body has left-handed axes",
                       "reverse one of them");
     return axes;
 }
 
-static void build(fds_importer *in)
+doc_node *fds_start_body(fds_importer *in)
 {
     const char *name = fds_block_name(in, &in->channels, "body", in->model->bodies.count);
-    doc_node *body = fds_put_element(in, in->bodies, name, doc_map(in->tree));
-    const double mass = fds_real(in, "Mass", FDS_REQUIRED, 1);
-    const mb_vec3 inertia = fds_vector(in, "Inertia", FDS_REQUIRED);
-    if (!(mass > 0 && inertia.x > 0 && inertia.y > 0 && inertia.z > 0)) fds_needs_extension(in, "zero mass or inertia");
-    fds_put_number(in, body, "mass", "Mass", mass);
-    fds_put_vector(in, body, "inertia", "Inertia", inertia);
+    fds_add_entry(in, &in->model->bodies, name, NULL);
+    return fds_put_element(in, in->bodies, name, doc_map(in->tree));
+}
+
+fds_symbol *fds_finish_body(fds_importer *in, doc_node *body, bool flexible)
+{
+    if (!body || !body->key) return NULL;
     fds_put_vector(in, body, "position", "LocationCenterMass", fds_vector(in, "LocationCenterMass", FDS_REQUIRED));
-    const mb_mat3 axes = principal_axes(in);
+    const mb_mat3 axes = principal_axes(in, flexible);
     fds_put_orientation(in, body, "OrientationPAI", axes);
     put_velocity(in, body, "velocity", "InitialVelocityVector");
     if (mb_norm(put_velocity(in, body, "angular_velocity", "InitialOmegaVector")) != 0) in->spins = true;
-    if (!fds_flag(in, "RegardVelocityInertiaForcesInsideJacobian", FDS_OPTIONAL, true))
-        lookup_add_name(&in->source->without_gyroscopic_jacobian, in->arena, name, 0);
     fds_add_shape(in, body);
     fds_put_id(in, body, "body");
     if (text_equal(in->id, "0"))
         fds_remark_at(in, in->block->head->number, FDS_HARMLESS,
                       "this body has the ID 0, but in BodyIDs FreeDyn takes 0 for the ground",
                       "give it another ID to attach anything to it");
-    fds_symbol *symbol = fds_declare(in, FDS_BODY, name, body);
+    fds_symbol *symbol = fds_declare(in, FDS_BODY, fds_text(in, "%s", body->key), body);
     if (symbol) symbol->axes = axes;
-    fds_add_entry(in, &in->model->bodies, name, NULL);
+    return symbol;
+}
+
+static void build(fds_importer *in)
+{
+    doc_node *body = fds_start_body(in);
+    const double mass = fds_real(in, "Mass", FDS_REQUIRED, 1);
+    const mb_vec3 inertia = fds_vector(in, "Inertia", FDS_REQUIRED);
+    if (!(mass > 0 && inertia.x > 0 && inertia.y > 0 && inertia.z > 0)) fds_needs_extension(in, "zero mass or inertia");
+    fds_put_number(in, body, "mass", "Mass", mass);
+    fds_put_vector(in, body, "inertia", "Inertia", inertia);
+    const fds_symbol *symbol = fds_finish_body(in, body, false);
+    if (!fds_flag(in, "RegardVelocityInertiaForcesInsideJacobian", FDS_OPTIONAL, true) && symbol)
+        lookup_add_name(&in->source->without_gyroscopic_jacobian, in->arena, symbol->name, 0);
 }
 
 const fds_block_type fds_rigid_body = {"Body", "Rigid_EulerParameter_PAI", FDS_BODIES, keys, build};

@@ -15,8 +15,7 @@ static const char *const rotational_keys[] = {
 static const char *const euler_keys[] = {"BodyIDs", "EulerParameterIndex", "IsStateMeasure", NULL};
 static const char *const components[] = {"x", "y", "z"};
 
-/* NULL unless its bodies are known. */
-static fds_symbol *start_measure(fds_importer *in)
+fds_symbol *fds_start_measure(fds_importer *in)
 {
     const char *name = fds_block_name(in, &in->variables, "m", in->model->measures.count);
     fds_symbol *measure =
@@ -102,7 +101,7 @@ static void build_translational(fds_importer *in)
                                                                                              NULL};
     static const char *const types[2][2] = {{"displacement", "distance"}, {"velocity", "distance_rate"}};
     static const char *const point_keys[] = {"MeasureLocation_Body1", "MeasureLocation_Body2"};
-    fds_symbol *measure = start_measure(in);
+    fds_symbol *measure = fds_start_measure(in);
     const int mode = fds_choice(in, "MeasureMode", modes), axis = fds_choice(in, "MeasureCoordinate", coordinates);
     if (!measure || mode < 0 || axis < 0) return;
     measure->drivable = mode == DISPLACEMENT;
@@ -149,7 +148,7 @@ static void build_rotational(fds_importer *in)
     enum { ANGLE, RATE, LOCAL_RATE };
     static const char *const coordinates[] = {"Angle", "AngleVel", "LocalAngleVel", NULL};
     static const char *const types[] = {"angle", "angular_rate", "angular_velocity"};
-    fds_symbol *measure = start_measure(in);
+    fds_symbol *measure = fds_start_measure(in);
     const int kind = fds_choice(in, "MeasureCoordinate", coordinates);
     if (!measure || kind < 0) return;
     measure->drivable = kind == ANGLE;
@@ -176,7 +175,7 @@ static void build_rotational(fds_importer *in)
 
 static void build_euler_parameter(fds_importer *in)
 {
-    fds_symbol *measure = start_measure(in);
+    fds_symbol *measure = fds_start_measure(in);
     if (!measure || !require_ground(in, measure, "Euler parameters")) return;
     measure->drivable = false;
     int index = 0;

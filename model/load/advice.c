@@ -1,4 +1,6 @@
 /* model/load/advice.c: what is allowed in a complete model, but likely a mistake in any system of units. */
+#include "model/elements/joint.h"
+#include "model/elements/types.h"
 #include "model/load/loader.h"
 #include "model/scene.h"
 
@@ -54,12 +56,33 @@ static void note_unused_parameters(loader *l)
     }
 }
 
+static bool follows_node(const mb_element *element)
+{
+    if (element->type == &mb_flex_displacement_measure) return true;
+    return element->type->section == MB_JOINTS && ((const mb_joint_params *)element->params)->node;
+}
+
+static void warn_if_blind_to_deformation(loader *l, const mb_element *element)
+{
+    const mb_point_pair *ends = mb_element_ends(element);
+    const mb_section section = element->type->section;
+    for (int side = 0; side < 2 && section <= MB_FORCES && !follows_node(element); side++) {
+        const int32_t body = side ? ends->body2 : ends->body1;
+        if (body == MB_GROUND || !l->model->bodies.items[body].flexible) continue;
+        diag_warning(l->diag, element->where,
+                     "\"%s\" is on the frame of the flexible body \"%s\", and is blind to its deformation",
+                     element->name, l->model->bodies.items[body].name);
+        diag_remedy(l->diag, "fix a body without mass to a node, and put it on that body");
+    }
+}
+
 void load_advice(loader *l, mb_scene *scene)
 {
     for (size_t i = 0; i < l->model->elements.count; i++) {
         const mb_element *element = &l->model->elements.items[i];
         scene->element = (int32_t)i;
         if (element->type->advise) element->type->advise(element->params, scene, l->diag);
+        warn_if_blind_to_deformation(l, element);
     }
     advise_on_constraints(l, scene);
     note_unconnected_bodies(l);

@@ -18,6 +18,21 @@ static void measure_positions(const mb_layout *layout, const double *q, double *
     }
 }
 
+/* A mode of unit mass moves its body by eta / sqrt(mass) on average. FreeDyn's own unknown is omega eta. */
+static void choose_units(hht *m)
+{
+    for (size_t i = 0; i < m->layout->nv; i++)
+        m->units[i] = 1;
+    for (size_t b = 0; (m->negrut || m->keeps_order) && b < m->layout->body_count; b++) {
+        const mb_body_range *range = &m->layout->bodies[b];
+        const mb_flexible *body = m->layout->model->bodies.items[b].flexible;
+        double *units = m->units + range->v + range->nv - range->modes;
+        for (size_t k = 0; k < range->modes; k++)
+            units[k] = m->negrut ? 1 / sqrt(body->stiffness[k]) : sqrt(body->mass);
+    }
+    vector_copy(m->weights, m->units, m->layout->nv);
+}
+
 static void renew_weights(hht *m)
 {
     measure_positions(m->layout, m->course->now.q, m->sizes);
@@ -60,7 +75,7 @@ static bool allocate(hht *m)
     const size_t size = layout->nv + layout->row_count;
     double **vectors[] = {&m->auxiliary,       &m->last_forces,     &m->weights,     &m->drift,  &m->start_v,
                           &m->start_auxiliary, &m->trial_auxiliary, &m->delta,       &m->forces, &m->residual,
-                          &m->correction,      &m->sizes,           &m->trial_sizes, &m->swing};
+                          &m->correction,      &m->sizes,           &m->trial_sizes, &m->swing,  &m->units};
     for (size_t i = 0; i < COUNT_OF(vectors); i++)
         *vectors[i] = ARENA_NEW(a, double, size);
     m->blocks = ARENA_NEW(a, double, layout->nv_squares);
@@ -104,8 +119,7 @@ static mb_status create(mb_course *course, void **self, diag *d)
     for (size_t b = 0; m->negrut && b < m->layout->body_count; b++)
         m->modified_newmark = m->modified_newmark || m->layout->model->bodies.items[b].modified_newmark;
     if (!allocate(m)) return diag_no_memory(d);
-    for (size_t i = 0; i < m->layout->nv; i++)
-        m->weights[i] = 1;
+    choose_units(m);
     restart(m);
     m->own_control = m->keeps_order && course->settings.adaptive && course->settings.controller == MB_CONTROLLER_BEST;
     const char *conflict = find_conflict(m);
@@ -132,7 +146,7 @@ static double estimate_error(hht *m)
     const bool mixed = m->course->settings.error_norm == MB_NORM_MIXED;
     if (mixed) measure_positions(m->layout, m->trial.q, m->trial_sizes);
     for (size_t i = 0; i < nv; i++) {
-        const double weight = mixed ? 1 + number_worst(m->sizes[i], m->trial_sizes[i]) : m->weights[i];
+        const double weight = mixed ? m->units[i] + number_worst(m->sizes[i], m->trial_sizes[i]) : m->weights[i];
         m->correction[i] = (m->trial.a[i] - m->course->now.a[i]) / weight;
     }
     const double h2 = m->h * m->h;

@@ -26,7 +26,8 @@ typedef struct {
     double last_h;       /* its length; 0 after a start */
     double *auxiliary;   /* the acceleration that carries the damping, in the Arnold-Bruls form */
     double *last_forces; /* f, in the Negrut form */
-    double *weights;     /* by coordinate: its largest size so far, and at least 1 */
+    double *units;       /* by coordinate: the size that counts as 1 */
+    double *weights;     /* by coordinate: its largest size so far, and at least its unit */
     double *drift;       /* the part of v that the constraints forbid */
     bool drift_known;
 

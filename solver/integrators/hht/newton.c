@@ -29,7 +29,10 @@ typedef struct {
 static residual_norms measure_residual(const hht *m)
 {
     const size_t nv = m->layout->nv;
-    return (residual_norms){vector_length(m->residual, nv), vector_length(m->residual + nv, m->layout->row_count)};
+    double squares = 0;
+    for (size_t i = 0; i < nv; i++)
+        squares += (m->units[i] * m->residual[i]) * (m->units[i] * m->residual[i]);
+    return (residual_norms){sqrt(squares), vector_length(m->residual + nv, m->layout->row_count)};
 }
 
 static bool has_grown(const legacy_progress *p, residual_norms from)
