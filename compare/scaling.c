@@ -55,8 +55,7 @@ static mb_status measure_islands(result_pairing *p, int side, model_islands *out
 
 static bool rests(const island_scales *island, double span)
 {
-    const bool still = (island->speed + island->length * island->spin) * span <= 1e-9 * island->length;
-    return still || (island->kinetic > 0 && island->kinetic <= island_rest_energy(island));
+    return island_is_still(island, span) || (island->kinetic > 0 && island->kinetic <= island_rest_energy(island));
 }
 
 /* The run has a say only where the reference cannot tell: in speeds and loads that it does not hold. */

@@ -36,6 +36,15 @@ mb_status islands_guess(arena *a, track *frames, model_islands *out, diag *d);
 
 double body_gyration_radius(const mb_body *body); /* the largest; 0 if it has no mass */
 
+#define ISLAND_STILL 1e-7 /* of its length */
+
+/* Even at its top speed it would not get anywhere in that time. Without a force this is all that tells round-off from
+ * motion. */
+static inline bool island_is_still(const island_scales *island, double span)
+{
+    return (island->speed + island->length * island->spin) * span <= ISLAND_STILL * island->length;
+}
+
 /* E_0: an island whose kinetic energy stays below it is at rest. */
 static inline double island_rest_energy(const island_scales *island)
 {

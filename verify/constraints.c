@@ -57,7 +57,7 @@ static double gap_scale(const balance_scales *s, bool angular)
 
 static double rate_scale(const balance_scales *s, bool angular)
 {
-    if (island_is_idle(s) && s->size.speed == 0 && s->size.spin == 0) return INFINITY; /* its rates are round-off */
+    if (s->still) return INFINITY;
     return angular ? island_spin(s) : island_speed(s);
 }
 

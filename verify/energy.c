@@ -12,6 +12,8 @@
 
 #include "verify/ledger.h"
 
+#define IDLE_PUSH 1e-4 /* of its length: forces that could move a still island no further in the run are round-off */
+
 /* Of one account and one interval. */
 typedef struct {
     double residual, throughput, error, kinetic;
@@ -222,6 +224,11 @@ static void settle_scales(energy_state *e, inspection *in)
     const model_rig *rig = in->rig;
     for (size_t i = 0; i < rig->island_count; i++) {
         balance_scales *s = &in->scales[i];
+        const double span = track_end_time(in->seen.frames);
+        if (s->still && s->size.force * span * span <= IDLE_PUSH * s->size.mass * s->size.length) {
+            s->size.force = 0; /* a slack spring is not quite slack after rounding */
+            e->accounts[i].seen = (extent){0};
+        }
         s->least = fmax(island_rest_energy(&s->size), passive_floor(&e->accounts[i].seen));
         s->energy = e->accounts[i].scale = fmax(s->least, fmin(s->size.kinetic, e->accounts[i].explained));
         if (s->energy == 0) s->energy = e->accounts[i].scale = s->size.kinetic; /* all of it came from nowhere */

@@ -53,6 +53,7 @@ typedef struct {
     double least;  /* its floor, from the forces and the work of passive loads */
     double trip;   /* the largest distance of a body from its start */
     double reach;  /* the largest distance from the origin, which only round-off depends on */
+    bool still;    /* its speeds are round-off, and count as 0 */
 } balance_scales;
 
 /* The scales of velocities and of angular velocities. */

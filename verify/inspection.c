@@ -72,12 +72,6 @@ static mb_status survey_bodies(inspection *in, diag *d)
     return MB_OK;
 }
 
-/* Without a force there is no energy of rest to hold the round-off in a joint against. */
-static bool only_rounding_moves(const island_scales *island, double span)
-{
-    return (island->speed + island->length * island->spin) * span <= 1e-9 * island->length;
-}
-
 static mb_status survey(inspection *in, diag *d)
 {
     const model_rig *rig = in->rig;
@@ -102,8 +96,8 @@ static mb_status survey(inspection *in, diag *d)
         s->size = islands.of[i];
         if (is_point) s->size.length = fmax(s->size.length, 1e-4 * s->reach);
         if (s->size.length == 0) s->size.length = 1;
-        if (only_rounding_moves(&s->size, track_end_time(in->seen.frames)))
-            s->size.kinetic = s->size.speed = s->size.spin = 0;
+        s->still = island_is_still(&s->size, track_end_time(in->seen.frames));
+        if (s->still) s->size.kinetic = s->size.speed = s->size.spin = 0;
         s->least = island_rest_energy(&s->size);
         s->energy = fmax(s->least, s->size.kinetic);
     }

@@ -46,6 +46,18 @@ static void an_island_may_rest_beside_one_that_moves(void **state)
            "PPPPP-");
 }
 
+static void an_island_may_rest_on_a_slack_spring_for_long(void **state)
+{
+    (void)state;
+    expect("bodies:\n  idle: {position: [0.516, -0.502, -0.684], velocity: [1e-12, 0, 0], " ROD "}\n"
+           "  puck: {velocity: [1, 0, 0], " ROD "}\n"
+           "joints: {pin: {type: revolute, body1: idle, location: [0.391, -0.299, -0.949],"
+           " orientation: [0.8, -0.4, 0.2, 0.4]}}\n"
+           "forces: {tie: {type: spring_damper, body1: idle, point2: [1, 2, 3], stiffness: 0.1, damping: 0}}\n" STEPS(
+               "3", "900"),
+           "PPPPP-");
+}
+
 static void the_round_off_of_a_resting_body_is_no_motion(void **state)
 {
     scratch_folder *s = *state;
@@ -53,6 +65,18 @@ static void the_round_off_of_a_resting_body_is_no_motion(void **state)
                                               "tests/data/faults/resting_body.srf");
     assert_exit(result, 3);
     assert_contains(result.output, "Nothing moved");
+}
+
+static void a_driver_may_follow_a_table_of_inputs(void **state)
+{
+    scratch_folder *s = *state;
+    const char *table = scratch_write(s, "angle.csv", "t,angle\n0,0\n1,2\n");
+    expect(arena_format(&s->arena,
+                        PENDULUM
+                        "inputs: {angle: 0}\ninput_table: '%s'\n"
+                        "drivers: {motor: {joint: hinge, coordinate: az, motion: angle}}\n" STEPS("0.005", "0.5"),
+                        table),
+           "PPPPP-");
 }
 
 static void a_short_swing_does_not_hold_up_a_migration(void **state)
@@ -69,7 +93,9 @@ int main(void)
         cmocka_unit_test(a_small_body_may_circle_far),
         cmocka_unit_test(smooth_friction_is_no_jump),
         cmocka_unit_test(an_island_may_rest_beside_one_that_moves),
+        cmocka_unit_test(an_island_may_rest_on_a_slack_spring_for_long),
         scratch_unit_test(the_round_off_of_a_resting_body_is_no_motion),
+        scratch_unit_test(a_driver_may_follow_a_table_of_inputs),
         scratch_unit_test(a_short_swing_does_not_hold_up_a_migration),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
