@@ -5,7 +5,12 @@
 static mb_status deliver(mb_state *state, const mb_observer *observer, diag *d)
 {
     mb_status status = MB_OK;
-    const frame *before = observer->step ? mb_state_frame_before(state, observer->step_parts) : NULL;
+    while (status == MB_OK && observer->step) {
+        const frame *inner = mb_state_next_inner(state, observer->step_parts);
+        if (!inner) break;
+        status = observer->step(observer->context, inner, d);
+    }
+    const frame *before = observer->step && status == MB_OK ? mb_state_frame_before(state, observer->step_parts) : NULL;
     if (before) status = observer->step(observer->context, before, d);
     if (observer->step && status == MB_OK)
         status = observer->step(observer->context, mb_state_frame(state, observer->step_parts), d);

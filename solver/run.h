@@ -10,7 +10,7 @@ typedef struct {
     unsigned step_parts, row_parts; /* sums of FRAME_HAS */
     /* Once, before the first frame. The layout has all parts, and lives until the run ends. */
     mb_status (*begin)(void *context, const frame_layout *layout, diag *d);
-    mb_status (*step)(void *context, const frame *step, diag *d); /* the start, and every accepted step */
+    mb_status (*step)(void *context, const frame *step, diag *d); /* the start; every step, after its inner frames */
     mb_status (*row)(void *context, const frame *row, diag *d);   /* every row of the results */
     void *context;
 } mb_observer;

@@ -6,11 +6,13 @@
 #include "solver/cautions.h"
 #include "solver/culprit.h"
 #include "solver/events/events.h"
+#include "solver/integrators/march.h"
 #include "solver/linear/vector.h"
 #include "solver/readout.h"
 #include "solver/turns.h"
 
-#define ROWS_NAMED 12 /* in the note on redundant rows */
+#define SHORTEST_DIVIDED 1e-8 /* step, as a share of the run */
+#define ROWS_NAMED 12         /* in the note on redundant rows */
 
 struct mb_state {
     mb_course course;
@@ -21,6 +23,9 @@ struct mb_state {
     mb_readout *readout;
     mb_turns *turns;
     mb_cautions *cautions;
+    int pieces;            /* into which frames divide a step */
+    double step_start;     /* of the last step, */
+    int inner_frames_left; /* and how many frames within it have not been fetched */
     /* The rows that the last step has reached: */
     mb_schedule inner_rows; /* those within it, which only dense output leaves, */
     bool is_row;            /* and its end, */
@@ -171,6 +176,7 @@ static mb_status begin(mb_state *state, diag *d)
     state->arrival = mb_events_arrival(state->events);
     status = settle(state, d);
     if (status != MB_OK) return status;
+    state->pieces = state->integrator->stepper ? state->integrator->stepper->pieces : 1;
     state->is_row = true;
     state->rows_waiting = 1 + state->arrival->is_impact;
     c->statistics.rows = (size_t)state->rows_waiting;
@@ -240,11 +246,16 @@ static double next_stop(const mb_state *state, double wanted)
 static mb_status take_step(mb_state *state, double wanted, diag *d)
 {
     mb_course *c = &state->course;
+    state->step_start = state->arrival->t;
+    state->inner_frames_left = 0;
     mb_status status = mb_events_step(state->events, next_stop(state, wanted), d);
     if (status == MB_OK) status = settle(state, d);
     if (status != MB_OK) return status;
     if (c->redundancy) c->statistics.reactivated_rows += mb_redundancy_switch_on(c->redundancy, state->arrival->motion);
     pass_rows(state);
+    if (c->schedule.kind == MB_SCHEDULE_GRID &&
+        state->arrival->t - state->step_start > SHORTEST_DIVIDED * c->schedule.end)
+        state->inner_frames_left = state->pieces - 1;
     return MB_OK;
 }
 
@@ -288,6 +299,17 @@ const frame *mb_state_frame_before(mb_state *state, unsigned parts)
     const frame *before = arrival_frame(state, mb_events_visit_before(state->events), parts, flags);
     mb_events_return(state->events);
     return before;
+}
+
+const frame *mb_state_next_inner(mb_state *state, unsigned parts)
+{
+    if (state->inner_frames_left == 0) return NULL;
+    const double piece = (state->arrival->t - state->step_start) / state->pieces;
+    const double t = state->arrival->t - piece * state->inner_frames_left--;
+    frame *inner = mb_readout_frame(state->readout, mb_events_visit(state->events, t), parts);
+    mb_events_return(state->events);
+    inner->flags = FRAME_STEP;
+    return inner;
 }
 
 const frame *mb_state_next_row(mb_state *state, unsigned parts)

@@ -68,6 +68,9 @@ const frame *mb_state_frame(mb_state *state, unsigned parts); /* the start, or t
 /* Where velocities or forces jump at that time, as at an impact, the frame above is the one after the jump and this the
  * one before it; otherwise NULL. A closed contact shows in a frame by its multiplier, which is 0 while it is open. */
 const frame *mb_state_frame_before(mb_state *state, unsigned parts);
+/* Steps with dense output may be too long for anything to be interpolated or summed between their ends. These frames
+ * divide the last step into pieces that are not; they come in order, and then NULL. */
+const frame *mb_state_next_inner(mb_state *state, unsigned parts);
 /* The next row of the results that the last step has reached, or NULL. The two sides of an impact are rows too. Rows
  * not fetched before a step are dropped. */
 const frame *mb_state_next_row(mb_state *state, unsigned parts);

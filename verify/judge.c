@@ -58,8 +58,10 @@ static const char *advice_to_refine(inspection *in, const figure *found, finding
         return "this is how FreeDyn's method behaves at this step size: use the modern profile, or a much smaller step";
     const mb_settings *settings = &in->rig->model->settings;
     const double factor = fmin(fmax(sqrt(2 * found->value / in->limits->of[found->limit]), 2), 10);
-    const char *setting = settings->adaptive ? finding_text(in->list, "lower the solver's `eps` from %.3g to %.1g",
-                                                            settings->eps, settings->eps / pow(factor, 3))
+    const char *key = settings->rtol > 0 ? "rtol" : settings->energy_tol > 0 ? "energy_tol" : "eps";
+    const double tolerance = fmax(settings->eps, fmax(settings->rtol, settings->energy_tol)); /* the others are 0 */
+    const char *setting = settings->adaptive ? finding_text(in->list, "lower the solver's `%s` from %.3g to %.1g", key,
+                                                            tolerance, tolerance / pow(factor, 3))
                                              : finding_text(in->list, "lower the solver's `step` from %.3g to %.1g",
                                                             settings->step, settings->step / factor);
     return finding_text(in->list, "%s; if the figure does not fall, look at what happens to \"%s\" near t = %.4g s",

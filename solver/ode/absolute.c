@@ -125,6 +125,7 @@ static void position_rates(const mb_layout *layout, const double *y, double *f)
         const double *v = y + layout->nq + range->v;
         const mb_quat half_spin = {0, mb_scale(0.5, mb_vec3_load(v + 3))};
         vector_copy(f + range->q, v, 3);
+        vector_copy(f + range->q + 7, v + 6, range->modes);
         mb_quat_store(f + range->q + 3, mb_quat_product(mb_quat_load(y + range->q + 3), half_spin));
     }
 }
@@ -317,10 +318,11 @@ static void describe_bodies(mb_absolute_ode *a, double *scales)
     for (size_t b = 0; b < layout->body_count; b++) {
         const mb_body *body = &layout->model->bodies.items[b];
         const mb_body_range *range = &layout->bodies[b];
+        const double modal = sqrt(body->mass) * length; /* the modes have a mass of 1 */
         for (size_t i = 0; i < range->nq; i++)
-            scales[range->q + i] = i < 3 ? length : 1;
+            scales[range->q + i] = i < 3 ? length : i < 7 ? 1 : modal;
         for (size_t i = 0; i < range->nv; i++)
-            scales[layout->nq + range->v + i] = i < 3 ? length : 1;
+            scales[layout->nq + range->v + i] = i < 3 ? length : i < 6 ? 1 : modal;
         if (body->mass * body->inertia.x * body->inertia.y * body->inertia.z == 0) a->lacks_inertia = true;
     }
 }

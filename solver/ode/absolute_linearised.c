@@ -112,6 +112,8 @@ static void gather(sparse *s, const double *r, double complex unit)
             s->moves[range->v + i] += unit * r[range->q + i];
             s->moves[range->v + 3 + i] += unit * 2 * mb_component(half_turn, (int)i);
         }
+        for (size_t i = 0; i < range->modes; i++)
+            s->moves[range->v + 6 + i] += unit * r[range->q + 7 + i];
     }
     for (size_t i = 0; i < layout->nv; i++)
         s->speeds[i] += unit * r[layout->nq + i];
@@ -131,6 +133,7 @@ static void scatter(const sparse *s, const double *x, size_t stride, double *r)
         mb_quat_store(change, mb_quat_product(mb_quat_load(s->q + range->q + 3), half_turn));
         vector_add(r + range->q, 1, v + range->v, 3);
         vector_add(r + range->q + 3, 1, change, 4);
+        vector_add(r + range->q + 7, 1, v + range->v + 6, range->modes);
     }
 }
 

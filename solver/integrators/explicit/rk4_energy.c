@@ -7,7 +7,7 @@
 
 #include "solver/integrators/explicit/runge_kutta.h"
 #include "solver/linear/vector.h"
-#include "solver/ode/balance.h"
+#include "solver/ode/energies.h"
 
 #define SAFETY 0.8
 #define LEAST_FACTOR 0.2
@@ -17,7 +17,7 @@
 
 typedef struct {
     mb_runge_kutta rk;
-    mb_balance *balance;
+    mb_energy_meter *meter;
     mb_energies energies; /* at the accepted state */
     double power;         /* likewise */
     double reference;     /* T_ref */
@@ -37,16 +37,16 @@ static void *create(mb_march *m)
     for (size_t b = 0; b < model->bodies.count; b++)
         c->reference += LEAST_ENERGY * model->bodies.items[b].mass * speed * speed;
     c->reference = fmax(c->reference, DBL_MIN / DBL_EPSILON);
-    c->balance = mb_balance_create(m->course, m->ode);
-    return c->balance ? c : NULL;
+    c->meter = mb_meter_create(m->course, m->ode);
+    return c->meter ? c : NULL;
 }
 
 /* What an impact or a change of inputs does to the energy is no error of a step. */
 static void start(mb_march *m)
 {
     energy_control *c = m->method;
-    c->power = mb_balance_power(c->balance, m->t, m->y);
-    c->energies = mb_balance_energies(c->balance, m->t, m->y);
+    c->power = mb_meter_power(c->meter, m->t, m->y);
+    c->energies = mb_meter_energies(c->meter, m->t, m->y);
     c->reference = fmax(c->reference, c->energies.kinetic);
     if (m->h == 0) m->h = FIRST_STEP * m->course->schedule.end;
 }
@@ -60,7 +60,7 @@ static bool take_stages(energy_control *c, mb_march *m, double end, double *work
     for (int stage = 1; stage <= last; stage++) {
         const double *y = mb_runge_kutta_stage(&c->rk, m, stage, end);
         if (!y) return false;
-        *power = mb_balance_power(c->balance, m->t + c->rk.table->c[stage] * c->rk.h, y);
+        *power = mb_meter_power(c->meter, m->t + c->rk.table->c[stage] * c->rk.h, y);
         *work += c->rk.h * b[stage] * *power;
     }
     return true;
@@ -82,8 +82,8 @@ static void attempt_step(mb_march *m, double end, mb_attempt *attempt)
     if (!take_stages(c, m, end, &work, &power)) return;
     mb_march_project(m, end, m->y_new);
     mb_runge_kutta_error(&c->rk, m);
-    const double highest = mb_balance_kinetic_of_change(c->balance, end, m->y_new, c->rk.error);
-    const mb_energies after = mb_balance_energies(c->balance, end, m->y_new);
+    const double highest = mb_meter_kinetic_of_change(c->meter, end, m->y_new, c->rk.error);
+    const mb_energies after = mb_meter_energies(c->meter, end, m->y_new);
     const double reference = fmax(c->reference, after.kinetic);
     const double change = (after.kinetic - c->energies.kinetic) + (after.potential - c->energies.potential) - work;
     const double defect = fmax(0, fabs(change) - 10 * DBL_EPSILON * (after.magnitude + fabs(work)));
@@ -103,6 +103,7 @@ static void attempt_step(mb_march *m, double end, mb_attempt *attempt)
 const mb_stepper mb_rk4_energy_stepper = {.order = 4,
                                           .step_power = 4,
                                           .stability = 2.78,
+                                          .pieces = 5,
                                           .table = &mb_rk4_tableau,
                                           .create = create,
                                           .start = start,

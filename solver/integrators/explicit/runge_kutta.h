@@ -25,9 +25,9 @@ typedef struct {
 /* The stepper of a table. mb_stepper says what the three numbers are. */
 #define MB_RUNGE_KUTTA(tableau, global_order, error_power, stability_limit)                                            \
     {                                                                                                                  \
-        .order = (global_order), .step_power = (error_power), .stability = (stability_limit), .table = &(tableau),     \
-        .create = mb_runge_kutta_create, .start = mb_runge_kutta_start, .attempt = mb_runge_kutta_attempt,             \
-        .interpolate = mb_runge_kutta_interpolate                                                                      \
+        .order = (global_order), .pieces = (global_order) * (global_order) / 3, .step_power = (error_power),           \
+        .stability = (stability_limit), .table = &(tableau), .create = mb_runge_kutta_create,                          \
+        .start = mb_runge_kutta_start, .attempt = mb_runge_kutta_attempt, .interpolate = mb_runge_kutta_interpolate    \
     }
 void *mb_runge_kutta_create(mb_march *m);
 void mb_runge_kutta_start(mb_march *m);

@@ -215,6 +215,7 @@ static void interpolate(mb_march *m, double t, double *y)
 
 const mb_stepper mb_bdf_stepper = {.order = MB_MOST_BDF_ORDER,
                                    .step_power = MB_MOST_BDF_ORDER + 1,
+                                   .pieces = 2,
                                    .create = create_bdf,
                                    .start = start,
                                    .attempt = attempt_step,
@@ -222,6 +223,7 @@ const mb_stepper mb_bdf_stepper = {.order = MB_MOST_BDF_ORDER,
 /* Adams seldom goes beyond order 8 at tolerances that doubles can meet. */
 const mb_stepper mb_adams_bdf_stepper = {.order = 8,
                                          .step_power = 9,
+                                         .pieces = 4,
                                          .create = create_switching,
                                          .start = start,
                                          .attempt = attempt_step,

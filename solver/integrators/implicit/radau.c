@@ -230,5 +230,10 @@ static void interpolate(mb_march *m, double t, double *y)
     add_polynomial(r, (t - m->t_old) / r->h_old, y, m->size);
 }
 
-const mb_stepper mb_radau_stepper = {
-    .order = 5, .step_power = 4, .create = create, .start = start, .attempt = attempt_step, .interpolate = interpolate};
+const mb_stepper mb_radau_stepper = {.order = 5,
+                                     .step_power = 4,
+                                     .pieces = 4,
+                                     .create = create,
+                                     .start = start,
+                                     .attempt = attempt_step,
+                                     .interpolate = interpolate};
