@@ -27,7 +27,6 @@ static void skipped_actor(fds_importer *in)
                   "FreeDyn ignores an Actor in a dynamic run, and so it is left out", NULL);
 }
 
-#define NOT_YET "keep this model in FreeDyn, or take the block out"
 static const fds_block_type *const block_types[] = {
     &(const fds_block_type){"Header", NULL, FDS_BODIES, NULL, display_only},
     &(const fds_block_type){"Globals", NULL, FDS_FORCES, NULL, display_only},
@@ -40,9 +39,10 @@ static const fds_block_type *const block_types[] = {
     &fds_gravity,
     &fds_generic_force,
     &fds_generic_torque,
-    &(const fds_block_type){"Force", "RigidContact", FDS_FORCES, .remedy = NOT_YET},
+    &fds_rigid_contact,
     &(const fds_block_type){"Force", "ExternalSubroutine", FDS_FORCES,
-                            .remedy = "its law is in a Windows library; write it as a GenericForce or GenericTorque"},
+                            .remedy = "its law is in a Windows library; write it as a GenericForce or GenericTorque, "
+                                      "or as an element of your own (docs/extending.md)"},
     &(const fds_block_type){"Force", "TireForce", FDS_FORCES, NULL, skipped_force},
     &(const fds_block_type){"Force", "ModalForceSubroutine", FDS_FORCES, NULL, skipped_force},
     &(const fds_block_type){"Force", "FlexBodyJointForce", FDS_FORCES, NULL, skipped_force},
@@ -99,18 +99,11 @@ static void refuse_unknown_subtype(fds_importer *in, const fds_block *block)
               *known ? fds_text(in, "after %s write one of %s", block->type, known) : "take it out");
 }
 
-/* Once for each kind: an engine has dozens of the same. */
-static void refuse_unconverted(fds_importer *in, const fds_block_type *kind)
+static void refuse_unconverted(fds_importer *in, const fds_block *block)
 {
-    int first = 0;
-    size_t count = 0;
-    for (size_t i = 0; i < in->blocks.count; i++)
-        if (in->blocks.items[i].kind == kind && count++ == 0) first = in->blocks.items[i].head->number;
-    if (count == 0) return;
-    fds_beyond_us(in, first, "have a block that cannot be converted",
-                  fds_text(in, "%s %s cannot be converted%s", kind->type, kind->subtype,
-                           count > 1 ? fds_text(in, " (the first of %zu)", count) : ""),
-                  kind->remedy);
+    fds_beyond_us(in, block->head->number, "have a block that cannot be converted",
+                  fds_text(in, "%s %s cannot be converted", block->kind->type, block->kind->subtype),
+                  block->kind->remedy);
 }
 
 static void require_count(fds_importer *in, const char *type, bool several)
@@ -159,8 +152,8 @@ void fds_build_blocks(fds_importer *in)
 {
     for (size_t i = 0; i < in->blocks.count; i++)
         if (!in->blocks.items[i].kind) refuse_unknown_subtype(in, &in->blocks.items[i]);
-    for (size_t i = 0; i < COUNT_OF(block_types); i++)
-        if (!block_types[i]->build) refuse_unconverted(in, block_types[i]);
+    for (size_t i = 0; i < in->blocks.count; i++)
+        if (in->blocks.items[i].kind && !in->blocks.items[i].kind->build) refuse_unconverted(in, &in->blocks.items[i]);
     require_count(in, "Body", true);
     if (in->errors.count == 0) require_count(in, "Simulation", false);
     if (in->errors.count == 0) require_count(in, "Solver", false);

@@ -2,6 +2,7 @@
 
 EMBED_report_assets := reports/assets/*
 EMBED_reference_files := references/*.yaml
+EMBED_reference_data := references/data/*
 
 EMBEDDED_SETS := $(patsubst EMBED_%,%,$(filter EMBED_%,$(.VARIABLES)))
 EMBEDDED_SOURCES := $(sort $(EMBEDDED_SETS:%=$(BUILD)/embedded/%.c))

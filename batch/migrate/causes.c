@@ -6,6 +6,7 @@
 #include "batch/migrate/migration.h"
 #include "model/elements/driver.h"
 #include "model/elements/measure.h"
+#include "model/elements/mesh_contact.h"
 #include "model/elements/types.h"
 #include "model/faults/faults.h"
 #include "verify/verify.h"
@@ -149,6 +150,20 @@ static const char *name_faulty_motion(const migration *m)
     return finding_text(list, "The likely cause is %s. No setting cures that.", torque ? torque : blend);
 }
 
+static const char *name_faulty_contact(const migration *m)
+{
+    for (size_t i = 0; i < m->legacy->elements.count; i++) {
+        const mb_element *element = &m->legacy->elements.items[i];
+        if (element->type == &mb_mesh_contact && mb_contact_velocity_is_false(m->legacy, element->params))
+            return finding_text(m->job->findings,
+                                "The likely cause is the false velocity in the contact \"%s\": where a mesh's frame is "
+                                "not that of its turning body, FreeDyn's damping and friction act on a wrong slip. No "
+                                "setting cures that.",
+                                element->name);
+    }
+    return NULL;
+}
+
 /* NULL if the trials point to none. */
 static const char *name_cause(const inquiry *q, const finding *physics)
 {
@@ -164,7 +179,9 @@ static const char *name_cause(const inquiry *q, const finding *physics)
             m->legacy->elements.items[run->lost_revolution_element].name);
     const bool persists = q->trials[TRIAL_FINER].setting && !helps(q, TRIAL_FINER) && !helps(q, TRIAL_BOTH);
     const char *motion = persists ? name_faulty_motion(m) : NULL;
-    if (motion) return motion;
+    const char *contact = persists ? name_faulty_contact(m) : NULL;
+    if (motion && contact) return finding_text(list, "%s %s", motion, contact);
+    if (motion || contact) return motion ? motion : contact;
     /* ModifyNewmark changes nothing but the way in which rotations are advanced. */
     if (helps(q, TRIAL_MODIFIED) ||
         (helps(q, TRIAL_BOTH) && q->trials[TRIAL_BOTH].error < HELPS * q->trials[TRIAL_FINER].error))

@@ -12,8 +12,8 @@
 #include <math.h>
 
 #include "base/number.h"
-#include "base/text.h"
 #include "batch/migrate/migration.h"
+#include "model/elements/types.h"
 
 enum { TWINS = 3, REFINEMENT = 4, SPARE_ATTEMPTS = 100000 };
 #define MARGIN 3.0
@@ -23,7 +23,7 @@ enum { TWINS = 3, REFINEMENT = 4, SPARE_ATTEMPTS = 100000 };
 static const char *uncopied_part(const mb_model *model)
 {
     for (size_t i = 0; i < model->elements.count; i++)
-        if (text_equal(model->elements.items[i].type->name, "mesh_contact")) return "mesh contact";
+        if (model->elements.items[i].type == &mb_mesh_contact) return "mesh contact";
     return NULL;
 }
 

@@ -2,11 +2,17 @@
 
 #include <string.h>
 
+#include "base/file.h"
+#include "base/path.h"
 #include "model/yaml.h"
 #include "solver/run.h"
 #include "verify/verify.h"
 
 #define TRIAL_PARTS (FRAME_HAS(FRAME_POSITION) | FRAME_HAS(FRAME_VELOCITY) | FRAME_HAS(FRAME_MULTIPLIER))
+
+#define DATA_FOLDER "data/" /* beside the reference models */
+
+extern const embedded_set reference_data;
 
 static const embedded_file *find_reference(arena *a, const char *name)
 {
@@ -51,22 +57,44 @@ static mb_status apply_patch(doc *tree, const char *text, diag *d)
     return tree->arena.failed ? diag_no_memory(d) : status;
 }
 
+/* The data files that a model names go into a new folder. *folder stays NULL if there are none. */
+static mb_status unpack_data(arena *a, const embedded_file *model, const char **folder, diag *d)
+{
+    mb_status status = MB_OK;
+    for (size_t i = 0; status == MB_OK && i < reference_data.count; i++) {
+        const embedded_file *file = &reference_data.files[i];
+        const char *name = arena_format(a, DATA_FOLDER "%s", file->name);
+        if (!name) return diag_no_memory(d);
+        if (!strstr(model->bytes, name)) continue;
+        if (!*folder) status = file_scratch_folder(a, folder, d);
+        if (status != MB_OK) break;
+        const char *path = path_join(a, *folder, name);
+        status = path ? file_write(path, file->bytes, file->length, d) : diag_no_memory(d);
+    }
+    return status;
+}
+
 mb_status selftest_load(const char *name, const char *patch, const char *second_patch, mb_model **out, diag *d)
 {
     arena a = {0};
     const embedded_file *file = find_reference(&a, name);
-    arena_free(&a);
     *out = NULL;
     if (!file) {
         diag_error(d, DIAG_NOWHERE, "the program was built without the reference model \"%s\"", name);
+        arena_free(&a);
         return MB_BAD_INPUT;
     }
     doc *tree = NULL;
-    mb_status status = doc_parse_yaml(file->bytes, file->name, &tree, d);
+    const char *folder = NULL;
+    mb_status status = unpack_data(&a, file, &folder, d);
+    const char *path = folder ? path_join(&a, folder, file->name) : file->name;
+    if (status == MB_OK) status = path ? doc_parse_yaml(file->bytes, path, &tree, d) : diag_no_memory(d);
     if (status == MB_OK) status = apply_patch(tree, patch, d);
     if (status == MB_OK) status = apply_patch(tree, second_patch, d);
     if (status == MB_OK) status = mb_model_load(tree, out, d);
+    if (folder) file_remove_tree(folder);
     doc_free(tree);
+    arena_free(&a);
     return status;
 }
 
