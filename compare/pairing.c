@@ -148,7 +148,8 @@ static void pair_body(result_pairing *p, frame_part part, size_t b, const frame_
     for (size_t k = 0; group && wanted(p, kinds[part][0]) && k < body->modes; k++) {
         const quantity q = {kinds[part][0], arena_format(p->arena, "the %s, mode %zu", group, k + 1),
                             owner,          .unit = UNIT_UNKNOWN,
-                            .group = group, .body = b};
+                            .group = group, .modal = true,
+                            .body = b};
         add_terms(p, add_quantity(p, NULL, q), part, here + rigid + k, there + rigid + k, 1);
     }
 }
@@ -244,6 +245,15 @@ static bool lacks_levers(const result_pairing *p, int side)
     return p->sides[side].file && p->sides[side].file->couples_only;
 }
 
+/* An .crf holds no moment for a joint at a node. */
+static bool lacks_moment(const result_pairing *p, frame_part part, size_t item)
+{
+    bool from_crf = false;
+    for (int side = 0; side < SIDES; side++)
+        from_crf = from_crf || (p->sides[side].file && p->sides[side].file->files[LEGACY_CRF]);
+    return part == FRAME_REACTION && from_crf && item < p->outline.rows.count && p->outline.rows.items[item].at_node;
+}
+
 /* Wrenches of one name add up: those of a joint's rows, or with redundant rows all that act on a body. */
 static void pair_wrench(result_pairing *p, lookup *known, frame_part part, size_t item, size_t partner)
 {
@@ -251,7 +261,8 @@ static void pair_wrench(result_pairing *p, lookup *known, frame_part part, size_
     const mb_element *element = find_owner(p, part, item, &owner);
     const bool summed = part == FRAME_REACTION && p->options->redundant_rows;
     const bool unlike = part == FRAME_REACTION && lacks_levers(p, SIDE_REFERENCE) != lacks_levers(p, SIDE_RUN);
-    const bool has_moment = !unlike || (element && !summed && p->outline.rows.items[item].angular);
+    const bool has_moment =
+        !lacks_moment(p, part, item) && (!unlike || (element && !summed && p->outline.rows.items[item].angular));
     for (size_t end = 0; end < 2 && (element || !summed); end++) {
         const int32_t body = !element ? 0 : end ? mb_element_ends(element)->body2 : mb_element_ends(element)->body1;
         if (body == MB_GROUND) continue;

@@ -29,6 +29,7 @@ typedef struct {
     quantity_unit unit;
     bool angular;      /* its unit times a length (of a force: over a length) is the one above */
     const char *group; /* of an unknown unit: those with the same text have the same one. May be NULL */
+    bool modal;        /* its group is the modes of one body */
     size_t body;       /* of the reference, for its island; LOOKUP_NONE if there is none */
     /* From pairing_scale: */
     double size;  /* in the reference: its largest length, its largest move from the start, or a measure's range */

@@ -119,9 +119,12 @@ static void scale_known_units(result_pairing *p, const model_islands *islands, i
     }
 }
 
+/* The modes of a body are the components of one deformation, so the largest is the scale of all. They are not held
+ * against the body's motion, beside which any deformation would vanish. */
 static void scale_unknown_units(result_pairing *p, const extent *extents)
 {
     double *in_group = ARENA_NEW(p->arena, double, p->quantities.count), in_kind[COMPARE_KINDS] = {0};
+    double of_modes[COMPARE_KINDS] = {0};
     lookup groups = {0};
     for (int pass = 0; pass < 2; pass++)
         for (size_t k = 0; !p->arena->failed && k < p->quantities.count; k++) {
@@ -134,6 +137,9 @@ static void scale_unknown_units(result_pairing *p, const extent *extents)
             if (isfinite(magnitude)) in_kind[q->kind] = fmax(in_kind[q->kind], magnitude);
             q->scale =
                 fmax(fmax(q->size, 1e-300), fmax(SHARE_OF_LARGEST * in_group[group], SHARE_OF_ANY * in_kind[q->kind]));
+            if (!q->modal) continue;
+            of_modes[q->kind] = fmax(of_modes[q->kind], q->size);
+            q->scale = fmax(q->scale, fmax(in_group[group], SHARE_OF_LARGEST * of_modes[q->kind]));
         }
 }
 

@@ -42,6 +42,7 @@ typedef struct {
     /* Of constraints: */
     bool is_motion;
     int rows;          /* of a joint, in the order dx, ax, dy, ay, dz, az */
+    bool at_node;      /* its rows share one line, in the order dx, dy, dz, ax, ay, az */
     double signs[6];   /* by row: FreeDyn's multiplier is ours times this */
     mb_vec3 points[2]; /* where the .crf shows the reaction on FreeDyn's body 1 and 2; global at t = 0 */
     /* Of constraints and forces: FreeDyn's body 1 and 2 by their names in the document; NULL for the ground. */

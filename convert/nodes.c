@@ -110,7 +110,8 @@ static void list_entries(fds_importer *in, const fds_entries *from, bool by_rows
                                     {e->bodies[0], e->bodies[1]},
                                     e->line_of_sight,
                                     e->signs[row],
-                                    {e->points[0], e->points[1]}};
+                                    {e->points[0], e->points[1]},
+                                    e->at_node && row > 0};
         }
     }
 }

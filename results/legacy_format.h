@@ -19,6 +19,15 @@ typedef struct {
 
 const legacy_format *legacy_format_of(legacy_file file);
 
+/* How many entries from the i-th on stand in one line. */
+static inline size_t legacy_line_span(const legacy_entry *entries, size_t count, size_t i)
+{
+    size_t span = 1;
+    while (i + span < count && entries[i + span].shares_line)
+        span++;
+    return span;
+}
+
 /* An entry's place in the model. */
 typedef struct {
     size_t item;               /* the body or the row; of a force or a measure, the entry's own index */

@@ -66,8 +66,12 @@ mb_status legacy_layout_from_outline(arena *a, const model_outline *outline, leg
         add_entry(a, &out->measures, (legacy_entry){.name = model->elements.items[e].name});
     for (size_t e = model->section_start[MB_FORCES]; e < model->section_start[MB_FORCES + 1]; e++)
         add_entry(a, &out->forces, entry_of(model, &model->elements.items[e]));
-    for (size_t i = 0; i < outline->rows.count; i++)
-        add_entry(a, &out->rows, entry_of(model, outline->rows.items[i].element));
+    for (size_t i = 0; i < outline->rows.count; i++) {
+        const outline_row *row = &outline->rows.items[i];
+        legacy_entry entry = entry_of(model, row->element);
+        entry.shares_line = row->at_node && i > 0 && row[-1].element == row->element;
+        add_entry(a, &out->rows, entry);
+    }
     return a->failed ? diag_no_memory(d) : MB_OK;
 }
 
@@ -83,6 +87,7 @@ char *legacy_topology(arena *a, const legacy_entries *entries, bool by_name)
     text_buffer line = {0};
     for (size_t i = 0; i < entries->count; i++) {
         const legacy_entry *entry = &entries->items[i];
+        if (entry->shares_line) continue;
         text_format(&line, "%s%s", i ? " " : "", entry->id && !by_name ? entry->id : entry->name);
     }
     a->failed |= line.failed;

@@ -25,6 +25,8 @@ typedef struct {
     /* Of rows: */
     double sign;       /* FreeDyn's multiplier is ours times this */
     mb_vec3 points[2]; /* where the .crf shows the reaction on FreeDyn's body 1 and 2; global at t = 0 */
+    bool
+        shares_line; /* with the row before it: a joint at a node has one line, with all its multipliers or its force */
 } legacy_entry;
 typedef ARENA_LIST(legacy_entry) legacy_entries;
 

@@ -120,12 +120,13 @@ static void check_finite(legacy_reader *r, legacy_file file, size_t item)
     intake_not_finite(r->in, place_of(&r->set.members[file].source), name ? name : "a value");
 }
 
-static mb_status store_entry(legacy_reader *r, legacy_file file, size_t i, diag *d)
+static mb_status store_entry(legacy_reader *r, legacy_file file, size_t i, size_t span, diag *d)
 {
     const legacy_member *member = &r->set.members[file];
     const legacy_link *link = &member->links[i];
     size_t expected = legacy_format_of(file)->numbers;
     if (file <= LEGACY_ARF) expected += r->set.layout.bodies[link->item].modes;
+    if (file == LEGACY_LRF) expected = span;
     if (file == LEGACY_CRF && r->count == LEGACY_HALF && (!link->element || link->bodies[1] == MB_GROUND))
         expected = LEGACY_HALF;
     if (r->count != expected) return refuse_count(r, &member->source, expected, d);
@@ -138,7 +139,8 @@ static mb_status store_entry(legacy_reader *r, legacy_file file, size_t i, diag 
     else if (file == LEGACY_FRF || file == LEGACY_CRF)
         store_wrenches(r, file, link);
     else
-        part[link->item] = file == LEGACY_LRF ? r->numbers[0] / member->entries[i].sign : r->numbers[0];
+        for (size_t k = 0; k < span; k++)
+            part[link[k].item] = file == LEGACY_LRF ? r->numbers[k] / member->entries[i + k].sign : r->numbers[k];
     return MB_OK;
 }
 
@@ -151,10 +153,11 @@ static mb_status read_member(legacy_reader *r, legacy_file file, diag *d)
     if (r->count != 1) return refuse_count(r, &member->source, 1, d);
     r->in->row.t = r->numbers[0];
     if (!isfinite(r->in->row.t)) intake_not_finite(r->in, place_of(&member->source), "the time");
-    for (size_t i = 0; status == MB_OK && r->outcome == READ_WHOLE && i < member->count; i++) {
+    for (size_t i = 0, span = 1; status == MB_OK && r->outcome == READ_WHOLE && i < member->count; i += span) {
+        span = legacy_line_span(member->entries, member->count, i);
         status = read_numbers(r, &member->source, d);
         if (r->outcome == READ_ENDED) r->outcome = READ_CUT;
-        if (status == MB_OK && r->outcome == READ_WHOLE) status = store_entry(r, file, i, d);
+        if (status == MB_OK && r->outcome == READ_WHOLE) status = store_entry(r, file, i, span, d);
     }
     return status;
 }

@@ -92,39 +92,63 @@ static word_list split_ids(arena *a, const legacy_source *source)
     return ids;
 }
 
+/* How many entries a line of a file without a model stands for: in an .lrf, that of a joint at a node has six. */
+static size_t guess_span(const legacy_source *source, legacy_file file, size_t line)
+{
+    enum { NODE_JOINT_ROWS = 6 };
+    const bool at_node =
+        file == LEGACY_LRF && line < source->numbers.count && source->numbers.items[line] == NODE_JOINT_ROWS;
+    return at_node ? NODE_JOINT_ROWS : 1;
+}
+
 /* Names from the IDs, or from the positions where the IDs are missing or repeat. Rows become "pin.1", "pin.2". */
 static void guess_entries(arena *a, legacy_member *member, legacy_file file)
 {
     static const char *const nouns[] = {"body", "body", "body", "measure", "force", "constraint", "constraint"};
     const word_list ids = split_ids(a, &member->source);
     const size_t probed = member->source.numbers.count;
-    member->count = member->source.has_frames || probed > ids.count ? probed : ids.count;
+    const size_t lines = member->source.has_frames || probed > ids.count ? probed : ids.count;
+    member->count = 0;
+    for (size_t line = 0; line < lines; line++)
+        member->count += guess_span(&member->source, file, line);
     legacy_entry *entries = ARENA_NEW(a, legacy_entry, member->count);
     legacy_link *links = ARENA_NEW(a, legacy_link, member->count);
     lookup seen = {0};
-    bool usable = ids.count == member->count;
+    bool usable = ids.count == lines;
     for (size_t i = 0; usable && file < LEGACY_CRF && i < ids.count; i++)
         usable = lookup_add_name(&seen, a, ids.items[i], i) == i;
-    for (size_t i = 0, row = 1; !a->failed && i < member->count; i++) {
+    for (size_t i = 0, row = 1, next = 0; !a->failed && i < lines; i++) {
         const char *id = usable ? ids.items[i] : arena_format(a, "#%zu", i + 1);
         const char *name = member->source.ours && usable ? id : arena_format(a, "%s %s", nouns[file], id ? id : "");
         row = usable && i > 0 && text_equal(id, ids.items[i - 1]) ? row + 1 : 1;
-        if (name && file >= LEGACY_CRF) name = arena_format(a, "%s.%zu", name, row);
-        entries[i] = (legacy_entry){.name = name, .sign = 1};
-        links[i] = (legacy_link){.item = i};
+        for (size_t k = 0; k < guess_span(&member->source, file, i); k++, next++) {
+            const char *own = name && file >= LEGACY_CRF ? arena_format(a, "%s.%zu", name, row + k) : name;
+            entries[next] = (legacy_entry){.name = own, .sign = 1, .shares_line = k > 0};
+            links[next] = (legacy_link){.item = next};
+        }
     }
     member->entries = entries;
     member->links = links;
+}
+
+static size_t count_lines(const legacy_member *member)
+{
+    size_t lines = 0;
+    for (size_t i = 0; i < member->count; i++)
+        lines += !member->entries[i].shares_line;
+    return lines;
 }
 
 /* Without IDs of its own, a layout fits the rows of a file if the file's IDs change where its elements do. */
 static bool rows_group_alike(arena *a, const legacy_member *member)
 {
     const word_list ids = split_ids(a, &member->source);
-    bool alike = ids.count == member->count;
-    for (size_t i = 1; alike && i < ids.count; i++)
-        alike = text_equal(ids.items[i], ids.items[i - 1]) ==
+    bool alike = ids.count == count_lines(member);
+    for (size_t line = 1, i = 0; alike && line < ids.count; line++) {
+        i += legacy_line_span(member->entries, member->count, i);
+        alike = text_equal(ids.items[line], ids.items[line - 1]) ==
                 text_equal(member->entries[i].name, member->entries[i - 1].name);
+    }
     return alike;
 }
 
@@ -146,9 +170,10 @@ static bool fits_model(const intake *in, legacy_member *member, const legacy_lay
     member->count = entries->count;
     member->entries = entries->items;
     member->links = legacy_link_entries(a, in->outline, layout, file, &unknown);
-    if (source->numbers.count > member->count || (source->has_frames && source->numbers.count < member->count))
+    const size_t lines = count_lines(member);
+    if (source->numbers.count > lines || (source->has_frames && source->numbers.count < lines))
         intake_flaw(result, FLAW_ANOTHER_MODEL, "%s is not of this model: it lists %zu %s, and the model has %zu.",
-                    source->path, source->numbers.count, legacy_format_of(file)->entries, member->count);
+                    source->path, source->numbers.count, legacy_format_of(file)->entries, lines);
     else if (has_ids && !lists_ids(a, source, entries, false) && !(source->ours && lists_ids(a, source, entries, true)))
         intake_flaw(result, FLAW_ANOTHER_MODEL,
                     "%s is not of this model: its %s have the IDs \"%.200s\", not \"%.200s\".", source->path,

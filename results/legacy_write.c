@@ -139,10 +139,28 @@ static void print_reaction(const legacy_printer *p, size_t i, const frame *row, 
     }
 }
 
+/* Of a joint at a node FreeDyn shows the force alone, at the point on the first body. */
+static void print_node_reaction(const legacy_printer *p, size_t first, size_t span, const frame *row, FILE *stream)
+{
+    const legacy_link *link = &p->links[first];
+    const double *pose = row->part[FRAME_POSITION] + p->frames->bodies[link->bodies[0]].q;
+    const mb_vec3 point =
+        outline_carry(&p->model->bodies.items[link->bodies[0]], pose, p->entries->items[first].points[0]);
+    for (int k = 0; k < 2 && link->bodies[k] != MB_GROUND; k++) {
+        const double *wrenches =
+            row->part[FRAME_REACTION] + FRAME_WRENCH_PAIR * link->item + ((k == 1) != link->swapped ? 6 : 0);
+        mb_vec3 force = MB_ZERO;
+        for (size_t i = 0; i < span; i++)
+            force = mb_add(force, mb_vec3_load(wrenches + FRAME_WRENCH_PAIR * i));
+        print_vectors((mb_vec3[4]){point, force}, 4, stream);
+    }
+}
+
 void legacy_print_frame(const legacy_printer *printer, const frame *row, FILE *stream)
 {
     print_number(row->t, "\r\n", stream);
-    for (size_t i = 0; i < printer->entries->count; i++) {
+    for (size_t i = 0, span = 1; i < printer->entries->count; i += span) {
+        span = legacy_line_span(printer->entries->items, printer->entries->count, i);
         const frame_output *source = &printer->sources[i];
         const double *part = row->part[source->part];
         if (printer->file <= LEGACY_ARF) {
@@ -153,11 +171,14 @@ void legacy_print_frame(const legacy_printer *printer, const frame *row, FILE *s
                 print_numbers(part + body->v, 6 + body->modes, stream);
         } else if (printer->file == LEGACY_FRF) {
             print_load(printer, i, row, stream);
+        } else if (printer->file == LEGACY_CRF && span > 1) {
+            print_node_reaction(printer, i, span, row, stream);
         } else if (printer->file == LEGACY_CRF) {
             print_reaction(printer, i, row, stream);
         } else {
             const double sign = printer->file == LEGACY_LRF ? printer->entries->items[i].sign : 1;
-            print_number(sign * part[source->index], " ", stream);
+            for (size_t k = 0; k < span; k++)
+                print_number(sign * part[source[k].index], " ", stream);
         }
         fputs("\r\n", stream);
     }

@@ -1,7 +1,7 @@
 /* results/outline.c: an outline, from the model's scene. */
 #include "results/outline.h"
 
-#include "model/scene.h"
+#include "model/elements/joint.h"
 
 static void list_rows(arena *a, const mb_scene *scene, model_outline *out)
 {
@@ -12,7 +12,7 @@ static void list_rows(arena *a, const mb_scene *scene, model_outline *out)
         lookup_add_name(&out->first_rows, a, element->name, out->rows.count);
         outline_row *slot = ARENA_PUSH(a, out->rows);
         const char *name = row->name ? arena_format(a, "%s.%s", element->name, row->name) : element->name;
-        if (slot) *slot = (outline_row){name, element, row->angular};
+        if (slot) *slot = (outline_row){name, element, row->angular, mb_joint_is_at_node(element)};
     }
 }
 

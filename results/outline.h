@@ -9,6 +9,7 @@ typedef struct {
     const char *name; /* "pin.dx", or a driver's own */
     const mb_element *element;
     bool angular;
+    bool at_node; /* of a joint at a node of a flexible body */
 } outline_row;
 
 typedef struct {

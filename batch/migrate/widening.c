@@ -19,9 +19,13 @@ enum { TWINS = 3, REFINEMENT = 4, SPARE_ATTEMPTS = 100000 };
 #define MARGIN 3.0
 #define WIDEST_LIMIT 1e-2
 
-/* What keeps FreeDyn's steps from being copied, or NULL. */
-static const char *uncopied_part(const mb_model *model)
+/* What keeps FreeDyn's steps from being copied, or NULL. Stiff modes make its linear solver so inaccurate, unless that
+ * scales the equations, that it rejects steps at random. */
+static const char *uncopied_part(const migration *m)
 {
+    const mb_model *model = m->legacy;
+    for (size_t b = 0; !m->solved.source->scales_equations && b < model->bodies.count; b++)
+        if (model->bodies.items[b].flexible) return "flexible bodies unless UsePardisoScalingAndMatching is on";
     for (size_t i = 0; i < model->elements.count; i++)
         if (model->elements.items[i].type == &mb_mesh_contact) return "mesh contact";
     return NULL;
@@ -90,7 +94,7 @@ static mb_status measure_error_band(migration *m, const compare_options *options
 
 mb_status migration_widen(migration *m, const comparison *compared, compare_options *options, widening *out)
 {
-    *out = (widening){.uncopied = uncopied_part(m->legacy)};
+    *out = (widening){.uncopied = uncopied_part(m)};
     if (!m->legacy_finished || m->archive->ours || isnan(compared->largest)) return MB_OK;
     if (!out->uncopied && !may_be_round_off(m, compared)) return MB_OK;
     const mb_status status =

@@ -164,6 +164,7 @@ static void build_joint(fds_importer *in)
     fds_entry *entry = fds_add_entry(in, &in->model->constraints, name, pair);
     if (!entry) return;
     entry->points[0] = entry->points[1] = location;
+    entry->at_node = true;
     entry->rows = (int)COUNT_OF(entry->signs);
 }
 

@@ -13,6 +13,11 @@ typedef struct {
     const mb_node *node; /* NULL unless it is a fixed joint at a node */
 } mb_joint_params;
 
+static inline bool mb_joint_is_at_node(const mb_element *element)
+{
+    return element->type->section == MB_JOINTS && ((const mb_joint_params *)element->params)->node;
+}
+
 extern const char *const mb_multiplier_channels[6]; /* by direction, in the order of the bits */
 
 /* node_joint.c. The first finds the node that the entry's key `node` names on a flexible body, and its global place. */

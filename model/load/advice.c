@@ -58,8 +58,7 @@ static void note_unused_parameters(loader *l)
 
 static bool follows_node(const mb_element *element)
 {
-    if (element->type == &mb_flex_displacement_measure) return true;
-    return element->type->section == MB_JOINTS && ((const mb_joint_params *)element->params)->node;
+    return element->type == &mb_flex_displacement_measure || mb_joint_is_at_node(element);
 }
 
 static void warn_if_blind_to_deformation(loader *l, const mb_element *element)

@@ -30,6 +30,17 @@ static const mb_field fields[] = {
 };
 const mb_field *const load_body_fields = fields;
 
+/* A body without mass is the usual way to reach a node of a flexible body. */
+static bool is_fixed_to_node(const loader *l, const char *name)
+{
+    const doc_node *joints = doc_get(l->tree->root, "joints");
+    for (size_t i = 0; joints && i < joints->children.count; i++) {
+        const doc_node *joint = joints->children.items[i], *first = doc_get(joint, "body1");
+        if (first && text_equal(first->text, name) && doc_get(joint, "node")) return true;
+    }
+    return false;
+}
+
 static bool check_mass(loader *l, const doc_node *entry, const mb_body *body)
 {
     const mb_vec3 j = body->inertia;
@@ -38,6 +49,7 @@ static bool check_mass(loader *l, const doc_node *entry, const mb_body *body)
     if (body->mass <= 0 || least <= 0) {
         if (!load_needs_format(l, at, "a mass or inertia that is not positive")) return false;
         const bool negative = body->mass < 0 || least < 0;
+        if (!negative && is_fixed_to_node(l, body->name)) return true;
         diag_warning(l->diag, at->where, "body \"%s\" has %s %s", body->name, negative ? "a negative" : "a zero",
                      (negative ? body->mass < 0 : body->mass == 0) ? "mass" : "moment of inertia");
         diag_remedy(l->diag, negative ? "check the sign" : "that is fine where joints determine its motion");
