@@ -184,17 +184,37 @@ static bool is_numeric(const finding_table *table, size_t column)
     return column > 0 && 2 * numbers > rows;
 }
 
+static bool is_empty(const finding_table *table, size_t column)
+{
+    for (size_t i = table->column_count + column; i < table->cells.count; i += table->column_count)
+        if (*table->cells.items[i]) return false;
+    return true;
+}
+
+/* A column without entries is left out, and those of a column "verdict" become badges. */
 void document_table(document *page, const finding_table *table)
 {
+    enum { MOST_COLUMNS = 64 }; /* that are looked at; further ones are plain */
     const size_t columns = table->column_count;
     if (columns == 0 || table->cells.count <= columns) return;
-    unsigned long long numeric = 0;
-    for (size_t i = 0; i < columns && i < 64; i++)
-        numeric |= (unsigned long long)is_numeric(table, i) << i;
+    bool numeric[MOST_COLUMNS + 1] = {false}, empty[MOST_COLUMNS + 1] = {false};
+    size_t shown = columns;
+    for (size_t i = 0; i < columns && i < MOST_COLUMNS; i++) {
+        numeric[i] = is_numeric(table, i);
+        empty[i] = shown > 1 && is_empty(table, i);
+        shown -= empty[i];
+    }
     document_paragraph(page, "caption", NULL, table->title);
-    document_table_begin(page, NULL, columns);
-    for (size_t i = 0; i < table->cells.count; i++)
-        document_cell(page, i % columns < 64 && (numeric >> i % columns & 1) ? "number" : NULL, table->cells.items[i]);
+    document_table_begin(page, NULL, shown);
+    for (size_t i = 0; i < table->cells.count; i++) {
+        const size_t column = i % columns < MOST_COLUMNS ? i % columns : MOST_COLUMNS;
+        const char *text = table->cells.items[i];
+        verdict v;
+        if (text_equal_any_case(table->cells.items[i % columns], "verdict") && verdict_from_name(text, &v))
+            document_verdict_cell(page, v, text);
+        else if (!empty[column])
+            document_cell(page, numeric[column] ? "number" : NULL, text);
+    }
     document_table_end(page);
 }
 

@@ -1,10 +1,17 @@
 #include "reports/geometry.h"
 
-enum { SECTORS = 24, RINGS = 12, GROUND_COLOR = 0xb8bec6 };
+#include "base/text.h"
+#include "reports/thinning.h"
+
+enum { GROUND_COLOR = 0xb8bec6 };
+/* Each frame of a film draws every face, so many shapes get fewer each. */
+enum { FINE_SECTORS = 32, COARSE_SECTORS = 10, MOST_FINE_SHAPES = 24, MOST_TRIANGLES = 3000, FEWEST_TRIANGLES = 60 };
 
 typedef struct {
     arena *arena;
     geometry *built;
+    int sectors;      /* of a circle */
+    size_t triangles; /* the most of one mesh */
     int32_t body, color;
     geometry_pose frame; /* of the solid in hand, within its body */
 } builder;
@@ -56,13 +63,25 @@ static void add_box(builder *b, mb_vec3 edges)
 /* The surface that the line from (radius0, z0) to (radius1, z1) sweeps about the z axis. */
 static void add_band(builder *b, double radius0, double z0, double radius1, double z1)
 {
-    for (int i = 0; i < SECTORS; i++) {
-        const double from = 2 * M_PI * i / SECTORS, to = 2 * M_PI * (i + 1) / SECTORS;
+    for (int i = 0; i < b->sectors; i++) {
+        const double from = 2 * M_PI * i / b->sectors, to = 2 * M_PI * (i + 1) / b->sectors;
         const mb_vec3 corners[] = {{radius0 * cos(from), radius0 * sin(from), z0},
                                    {radius0 * cos(to), radius0 * sin(to), z0},
                                    {radius1 * cos(to), radius1 * sin(to), z1},
                                    {radius1 * cos(from), radius1 * sin(from), z1}};
         add_face(b, corners, true);
+    }
+}
+
+static void add_mesh(builder *b, const mb_shape *shape)
+{
+    const mb_mesh mesh = thinning_apply(b->arena, shape->mesh, b->triangles);
+    for (size_t i = 0; i < mesh.triangle_count; i++) {
+        mb_vec3 corners[4];
+        for (size_t k = 0; k < 4; k++)
+            corners[k] = mb_times(shape->scale, mesh.vertices[mesh.triangles[i].corners[k % 3]]);
+        add_face(b, corners, true);
+        if (!b->arena->failed) b->built->faces.items[b->built->faces.count - 1].two_sided = true;
     }
 }
 
@@ -80,8 +99,10 @@ static void add_shape(builder *b, const mb_model *model, const mb_shape *shape)
         add_band(b, r, -half, r, half);
         add_band(b, r, half, 0, half);
     }
-    for (int i = 0; shape->kind == MB_SPHERE && i < RINGS; i++) {
-        const double from = M_PI * i / RINGS, to = M_PI * (i + 1) / RINGS;
+    if (shape->mesh) add_mesh(b, shape);
+    const int rings = b->sectors / 2;
+    for (int i = 0; shape->kind == MB_SPHERE && i < rings; i++) {
+        const double from = M_PI * i / rings, to = M_PI * (i + 1) / rings;
         add_band(b, r * sin(from), -r * cos(from), r * sin(to), -r * cos(to));
     }
 }
@@ -102,11 +123,22 @@ static void add_inertia_box(builder *b, const mb_body *body, int32_t index)
     b->built->inertia_boxes++;
 }
 
+/* A force along a direction of its own has no second point, unless the model gives it one. */
+static bool lacks_second_point(const mb_element *element)
+{
+    const mb_point_pair *ends = mb_element_ends(element);
+    bool directed = false;
+    for (const mb_field *field = element->type->fields; field->key; field++)
+        directed = directed || text_equal(field->key, "direction");
+    return directed && ends->body2 == MB_GROUND && mb_norm(ends->point2) == 0;
+}
+
 static void add_connection(builder *b, const mb_model *model, const mb_element *element)
 {
     const mb_point_pair *ends = mb_element_ends(element);
     const bool joint = element->type->section == MB_JOINTS;
-    const bool spans = element->type->section == MB_FORCES && mb_norm(mb_sub(ends->point1, ends->point2)) > 0;
+    const bool spans = element->type->section == MB_FORCES && mb_norm(mb_sub(ends->point1, ends->point2)) > 0 &&
+                       !lacks_second_point(element);
     geometry_connection *added = joint || spans ? ARENA_PUSH(b->arena, b->built->connections) : NULL;
     if (added)
         *added = (geometry_connection){
@@ -116,13 +148,19 @@ static void add_connection(builder *b, const mb_model *model, const mb_element *
 geometry geometry_build(arena *a, const mb_model *model)
 {
     geometry built = {0};
-    builder b = {.arena = a, .built = &built};
+    size_t meshes = 0;
+    for (size_t i = 0; i < model->shapes.count; i++)
+        meshes += model->shapes.items[i].mesh != NULL;
+    builder b = {.arena = a,
+                 .built = &built,
+                 .sectors = model->shapes.count > MOST_FINE_SHAPES ? COARSE_SECTORS : FINE_SECTORS,
+                 .triangles = FEWEST_TRIANGLES + MOST_TRIANGLES / (meshes ? meshes : 1)};
     bool *has_shape = ARENA_NEW(a, bool, model->bodies.count);
     if (!has_shape) return built;
     for (size_t i = 0; i < model->shapes.count; i++) {
         const mb_shape *shape = &model->shapes.items[i];
         add_shape(&b, model, shape);
-        if (shape->body != MB_GROUND && shape->kind != MB_MESH) has_shape[shape->body] = true;
+        if (shape->body != MB_GROUND && (shape->kind != MB_MESH || shape->mesh)) has_shape[shape->body] = true;
     }
     for (size_t i = 0; i < model->bodies.count; i++)
         if (!has_shape[i]) add_inertia_box(&b, &model->bodies.items[i], (int32_t)i);

@@ -36,8 +36,8 @@ typedef struct {
     mb_quat orientation;
 } geometry_pose;
 
-/* A body shows its boxes, cylinders and spheres; one with none of them, its inertia box. The caller tests the arena's
- * `failed`. */
+/* A body shows its shapes, of which large meshes are thinned; one without any, its inertia box. The caller tests the
+ * arena's `failed`. */
 geometry geometry_build(arena *a, const mb_model *model);
 geometry_pose *geometry_start_poses(arena *a, const mb_model *model);     /* one per body; NULL without memory */
 mb_vec3 geometry_place(const geometry_pose *poses, geometry_point point); /* global */

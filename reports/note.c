@@ -12,6 +12,7 @@
 #include "reports/plot.h"
 #include "reports/wording.h"
 
+#define MOST_FAILURE_PLOTS 2
 #define PICTURE_FILE "mechanism.svg"
 
 typedef struct {
@@ -53,13 +54,34 @@ static void draw_plots(note *n)
     diag_free(&d);
 }
 
+static void add_plot(note *n, const finding_plot *plot)
+{
+    for (size_t i = 0; i < n->images.count; i++)
+        if (n->images.items[i].plot == plot && n->images.items[i].bytes)
+            document_figure(&n->page, n->images.items[i].bytes, plot_file(&n->arena, i), plot->title);
+}
+
 static void add_plots(note *n, const finding *f, size_t most)
 {
     document_open(&n->page, "plots", NULL);
     for (size_t j = 0; j < most && j < f->plots.count; j++)
-        for (size_t i = 0; i < n->images.count; i++)
-            if (n->images.items[i].plot == f->plots.items[j] && n->images.items[i].bytes)
-                document_figure(&n->page, n->images.items[i].bytes, plot_file(&n->arena, i), f->plots.items[j]->title);
+        add_plot(n, f->plots.items[j]);
+    document_close(&n->page);
+}
+
+/* Of each check that failed, the first plot in which the limit is crossed. */
+static void add_failure_plots(note *n)
+{
+    document_open(&n->page, "plots", NULL);
+    for (size_t i = 0, shown = 0; shown < MOST_FAILURE_PLOTS && i < n->record->findings.all.count; i++) {
+        const finding *f = n->record->findings.all.items[i];
+        for (size_t j = 0; f->counts && f->verdict == VERDICT_FAIL && j < f->plots.count; j++) {
+            if (!plot_exceeds_limit(f->plots.items[j])) continue;
+            add_plot(n, f->plots.items[j]);
+            shown++;
+            break;
+        }
+    }
     document_close(&n->page);
 }
 
@@ -189,14 +211,17 @@ static void add_checks(note *n, bool counting)
 {
     const finding_list *findings = &n->record->findings;
     if (!has_checks(n->record, counting)) return;
-    document_heading(&n->page, 2, counting ? "Checks" : "For information");
-    if (!counting) document_paragraph(&n->page, NULL, NULL, "These do not count towards the verdict.");
-    add_overview(n, counting);
+    document_heading(&n->page, 2, counting ? "The checks in detail" : "For information");
+    if (!counting) {
+        document_paragraph(&n->page, NULL, NULL, "These do not count towards the verdict.");
+        add_overview(n, false);
+    }
     for (size_t i = 0; i < findings->all.count; i++)
         if (findings->all.items[i]->counts == counting && findings->all.items[i]->verdict != VERDICT_SKIPPED)
             add_check(n, i);
 }
 
+/* First all that a reviewer needs to decide and sign; then the evidence, which starts a new sheet in print. */
 static void compose(note *n, bool with_index)
 {
     document *page = &n->page;
@@ -204,7 +229,10 @@ static void compose(note *n, bool with_index)
     if (n->record->migration) note_answers(page, &n->arena, n->record);
     add_freedyn_fault(n);
     note_in_short(page, &n->arena, n->record);
+    add_failure_plots(n);
     note_diagnostics(page, &n->arena, n->record, true);
+    if (has_checks(n->record, true)) document_heading(page, 2, "Checks");
+    add_overview(n, true);
     if (n->mechanism.svg) {
         document_open(page, "mechanism", NULL);
         document_heading(page, 2, "The mechanism");
@@ -212,12 +240,14 @@ static void compose(note *n, bool with_index)
         document_close(page);
     }
     document_paragraph(page, "callout", NULL, n->without_plots);
-    add_checks(n, true);
-    add_checks(n, false);
     note_not_checked(page, &n->arena, n->record);
-    note_diagnostics(page, &n->arena, n->record, false);
     note_provenance(page, &n->arena, n->record);
     note_signature(page);
+    document_open(page, "evidence", NULL);
+    add_checks(n, true);
+    add_checks(n, false);
+    note_diagnostics(page, &n->arena, n->record, false);
+    document_close(page);
     html_end(&page->html, NULL);
 }
 

@@ -145,12 +145,15 @@ static void draw_key(canvas *c)
 static const char *caption(arena *a, const canvas *c)
 {
     const size_t *start = c->model->section_start, bodies = c->model->bodies.count;
+    const size_t joints = start[MB_JOINTS + 1] - start[MB_JOINTS], forces = start[MB_FORCES + 1] - start[MB_FORCES];
+    word_list parts = {0};
+    word_list_add(a, &parts, wording_format(a, "%zu %s", bodies, bodies == 1 ? "body" : "bodies"));
+    if (joints) word_list_add(a, &parts, wording_count(a, joints, "joint"));
+    if (forces) word_list_add(a, &parts, wording_count(a, forces, "force element"));
     return wording_format(
-        a,
-        "At the start: %zu %s, %s and %s. Dots are centres of mass, rings are joints, dashed lines are "
-        "forces between two points.%s The bar is in the model's unit of length.",
-        bodies, bodies == 1 ? "body" : "bodies", wording_count(a, start[MB_JOINTS + 1] - start[MB_JOINTS], "joint"),
-        wording_count(a, start[MB_FORCES + 1] - start[MB_FORCES], "force element"),
+        a, "At the start: %s. Dots are centres of mass%s%s.%s The bar is in the model's unit of length.",
+        word_list_text(a, parts), joints ? ", rings are joints" : "",
+        c->parts.connections.count > joints ? ", dashed lines are forces between two points" : "",
         c->parts.inertia_boxes ? " A body without a shape is drawn as the box that has its mass and inertia." : "");
 }
 

@@ -8,6 +8,7 @@
 #include "reports/gnuplot.h"
 #include "reports/wording.h"
 
+#define FLAT_SHARE 0.02
 #define MOST_DECADES 12 /* of a logarithmic axis; smaller values, and zeros, lie on its floor */
 
 typedef struct {
@@ -15,7 +16,7 @@ typedef struct {
     bool titled;
 } medium;
 
-static const medium page = {".svg", "svg size 500,310 dynamic font 'Helvetica,12' background '#ffffff' rounded", false};
+static const medium page = {".svg", "svg size 500,310 dynamic font 'Helvetica,13' background '#ffffff' rounded", false};
 static const medium files[] = {
     {".svg", "svg size 900,540 dynamic font 'Helvetica,14' background '#ffffff' rounded", true},
     {".png", "pngcairo size 1350,810 font 'Helvetica,15' linewidth 1.5", true},
@@ -147,6 +148,32 @@ static void add_curves(text_buffer *script, const finding_plot *plot, bool compa
     text_add_char(script, '\n');
 }
 
+/* The largest value of all curves; NaN if there is a negative one. */
+static double highest_error(const finding_plot *plot)
+{
+    double highest = 0;
+    for (size_t i = 0; i < plot->series.count; i++)
+        for (size_t j = 0; j < plot->series.items[i]->count; j++) {
+            if (plot->series.items[i]->y[j] < 0) return NAN;
+            highest = fmax(highest, plot->series.items[i]->y[j]);
+        }
+    return highest;
+}
+
+bool plot_exceeds_limit(const finding_plot *plot)
+{
+    return highest_error(plot) > plot->limit;
+}
+
+/* On a linear axis an error far below its limit is a flat line at zero, which hides its margin and its growth. */
+static finding_plot with_telling_axis(const finding_plot *plot)
+{
+    finding_plot shown = *plot;
+    const double highest = highest_error(plot);
+    shown.logarithmic_y |= highest > 0 && highest < FLAT_SHARE * plot->limit;
+    return shown;
+}
+
 static void add_plot(text_buffer *script, const finding_plot *plot, size_t number, const medium *on)
 {
     range x, y;
@@ -173,8 +200,10 @@ static mb_status draw(arena *a, plot_image *images, size_t count, const medium *
     text_buffer script = {0};
     text_format(&script, "set encoding utf8\nset terminal %s noenhanced\n", on->terminal);
     const size_t preamble = script.length;
-    for (size_t i = 0; i < count; i++)
-        if (has_points(images[i].plot)) add_plot(&script, images[i].plot, i, on);
+    for (size_t i = 0; i < count; i++) {
+        const finding_plot shown = with_telling_axis(images[i].plot);
+        if (has_points(&shown)) add_plot(&script, &shown, i, on);
+    }
     const char *folder = NULL;
     mb_status status = script.length > preamble || script.failed ? file_scratch_folder(a, &folder, d) : MB_OK;
     if (folder) status = gnuplot_run(a, &script, folder, NULL, d);

@@ -9,6 +9,7 @@ typedef struct {
     size_t length;
 } plot_image;
 
+bool plot_exceeds_limit(const finding_plot *plot); /* one of its curves, none of which is negative, does */
 /* Draws them all in one gnuplot process, small and without their titles, for a page that gives them captions. */
 mb_status plot_draw_for_page(arena *a, plot_image *images, size_t count, diag *d);
 /* One plot at full size with its title, in the format that the extension names: .svg, .png or .pdf. */

@@ -8,7 +8,8 @@
 /* Of one body, summed over the run; rotations count times the island's length. */
 typedef struct {
     double error, travel, integral;
-    peak worst; /* the interval with the largest error */
+    peak worst;            /* the interval with the largest error */
+    finding_series growth; /* of the error over time */
 } path_sums;
 
 typedef struct {
@@ -29,6 +30,11 @@ static mb_status start(void *self, inspection *in, diag *d)
     c->paths = ARENA_NEW(&in->arena, path_sums, rig->body_count);
     expr *branches = ARENA_NEW(&in->arena, expr, rig->row_count);
     if (!branches) return diag_no_memory(d);
+    for (size_t b = 0; c->paths && b < rig->body_count; b++) {
+        double *points = ARENA_NEW(&in->arena, double, 2 * (size_t)FINDING_SERIES_CAPACITY);
+        if (!points) return diag_no_memory(d);
+        c->paths[b].growth = (finding_series){.x = points, .y = points + FINDING_SERIES_CAPACITY, .stride = 2};
+    }
     c->norm = in->seen.matrix_defect;
     if (rig->row_count == 0) return MB_OK;
 
@@ -123,6 +129,7 @@ static void follow_path(void *self, inspection *in, const interval *span)
         const double error = mb_norm(mb_sub(moved, swept)) + length * angle_error;
         path_sums *sums = &c->paths[b];
         sums->error += error;
+        finding_series_add(&sums->growth, to->t, sums->error);
         sums->travel += mb_norm(moved) + length * angle;
         sums->integral += mb_norm(swept) + length * mb_norm(spun);
         peak_note(&sums->worst, error, to->t, b);
@@ -195,6 +202,17 @@ static void report_norm(const constraints_state *c, inspection *in)
     inspection_add(in, found);
 }
 
+/* Scaled so that it ends at the figure. Left out where that is far below its limit, as in nearly every sound run. */
+static void plot_path(inspection *in, const path_sums *sums, const char *body, double share)
+{
+    if (!(share > 0.1 * in->limits->of[LIMIT_PATH] && isfinite(share))) return;
+    finding_plot *plot = inspection_plot(in, CHECK_CONSTRAINTS, "Motion that the velocities do not account for",
+                                         "share of the whole way", LIMIT_PATH);
+    finding_series *series = finding_add_series(in->list, plot, body);
+    for (size_t i = 0; i < sums->growth.count; i++)
+        finding_series_add(series, sums->growth.x[i], share * sums->growth.y[i] / sums->error);
+}
+
 static void report_path(const constraints_state *c, inspection *in, double *farthest)
 {
     const model_rig *rig = in->rig;
@@ -210,6 +228,7 @@ static void report_path(const constraints_state *c, inspection *in, double *fart
     }
     const char *body = rig->model->bodies.items[worst.index].name;
     const char *share = inspection_percent(in, worst.value, LIMIT_PATH);
+    plot_path(in, &c->paths[worst.index], body, worst.value);
     figure found = figure_of("path", LIMIT_PATH, worst, body);
     found.any_spacing = false;
     found.statement = finding_text(in->list, "The velocities add up to the motion to %s of the way travelled.", share);

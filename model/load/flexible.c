@@ -1,5 +1,6 @@
 /* model/load/flexible.c: the key `flex` of a body, which takes its mass and its modes from an .mtx file. */
 #include "model/load/loader.h"
+#include "model/load/tables.h"
 
 typedef struct {
     const char *file;
@@ -17,6 +18,7 @@ static const mb_field fields[] = {
     {"skip_modes", AT(skipped_modes), MB_COUNT, "so many leading modes of the file are left out"},
     {0},
 };
+const mb_field *const load_flexible_fields = fields;
 
 static bool read_damping(loader *l, const doc_node *given, mb_flexible *flexible)
 {

@@ -1,6 +1,7 @@
 /* model/load/meshes.c: the meshes of shapes and of contact surfaces. Each file is read once. */
 #include "base/number.h"
 #include "model/load/loader.h"
+#include "model/load/tables.h"
 #include "model/mesh/surface.h"
 
 typedef struct known_mesh {
@@ -60,6 +61,7 @@ static const mb_field fields[] = {
      .choices = forms},
     {0},
 };
+const mb_field *const load_surface_fields = fields;
 
 /* A thin layer on a rigid core cannot spread sideways, so its modulus is that of uniaxial strain. */
 static bool find_stiffness(loader *l, const doc_node *map, surface_entry *entry)

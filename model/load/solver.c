@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "model/load/solver_acceleration.h"
+#include "model/load/tables.h"
 #include "model/methods.h"
 
 #define AT(member) offsetof(mb_settings, member)
@@ -50,6 +51,13 @@ static const mb_field hht_fields[] = {
 
 #define ODE_METHOD(name, keys, family) {#name, true, mb_##keys##_fields, mb_##keys##_adapts},
 static const mb_method methods[] = {{"HHT", false, hht_fields}, MB_ODE_METHODS(ODE_METHOD)};
+
+const mb_field *const load_solver_fields = common_fields;
+
+const mb_method *load_method_at(size_t index)
+{
+    return index < COUNT_OF(methods) ? &methods[index] : NULL;
+}
 
 const mb_method *mb_method_find(const char *name)
 {

@@ -66,6 +66,15 @@ class Readers(ScratchCase):
             for picture in re.findall('<img src="([^"]*)"', page):
                 ElementTree.parse(self.out / name / picture)
 
+    def test_a_failure_is_plotted_before_the_signature_and_the_evidence_follows_it(self):
+        out = self.scratch / "too_fast"
+        results = ("--results", "examples/pendulum_too_fast.csv")
+        plumbline("verify", "examples/pendulum.yaml", *results, "-o", out, codes=(1,))
+        front, evidence = (out / "pendulum/note.md").read_text().split("## Sign-off")
+        for part in ("![Energy gained", "| Energy | **fail** |", "![At the start", "What was not checked", "SHA-256"):
+            self.assertIn(part, front)
+        self.assertIn("![Motion that the velocities do not account for]", evidence)
+
     def test_plots_show_the_names_as_text(self):
         for name in ODD_NAMES:
             result = self.scratch / f"{name}.csv"

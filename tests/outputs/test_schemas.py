@@ -12,13 +12,14 @@ from .support import BROKEN, DAMPED, PENDULUM, ScratchCase, plumbline, write_mod
 
 
 class Loader(yaml.SafeLoader):
-    """YAML 1.2, as editors read it: 1e-6 is a number, and `on` and dates are texts."""
+    """YAML 1.2 with merge keys, as editors read it: 1e-6 is a number, and `on` and dates are texts."""
 
     yaml_implicit_resolvers = {}
 
 
 for tag, pattern in {
     "null": "~|null|",
+    "merge": "<<",
     "bool": "true|false",
     "int": "[-+]?[0-9]+",
     "float": r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?",

@@ -26,6 +26,7 @@ KINDS: dict[str, Json] = {
     **{f"MB_{kind}": ref("name") for kind in ("BODY", "BODY_OR_GROUND", "SPLINE", "MEASURE", "JOINT")},
     "MB_FLAG": FLAG,
     "MB_FILE": TEXT,
+    "MB_SURFACE": ref("surface"),
     "MB_OTHER": {},
 }
 
@@ -37,8 +38,10 @@ def of_field(field: Json, special: Json) -> Json:
         schema = words(field["choices"])
     elif field["kind"] == "MB_CHOICES":
         schema = {**list_of(words(field["choices"])), "uniqueItems": True}
-    else:
+    elif field["kind"] in KINDS:
         schema = KINDS[field["kind"]]
+    else:
+        raise SystemExit(f"the key {field['key']} is of a new kind; add that to tables.c and model.py in tools/schemas")
     return described(schema, field["help"])
 
 
@@ -89,14 +92,23 @@ def in_any_case(word: str) -> Json:
     return {"type": "string", "pattern": f"^{letters}$"}
 
 
+def of_method(tables: Json, method: Json) -> Json:
+    keys = of_table(tables["solver"] + method["fields"])
+    if not method["adapts"]:
+        return keys
+    required = [key for key in keys["required"] if key != "step"]
+    return {**keys, "required": required, **either({"required": ["step"]}, {"required": ["output_step"]})}
+
+
 def of_solver(tables: Json) -> Json:
     methods = tables["methods"]
-    cases = [(in_any_case(name), of_table(tables["solver"] + fields)) for name, fields in methods.items()]
+    cases = [(in_any_case(name), of_method(tables, method)) for name, method in methods.items()]
     return by_type(cases, either(words(methods), *(value for value, _ in cases)))
 
 
 def of_body(tables: Json) -> Json:
-    body = of_table(tables["body"], id=ID, shapes=ref("shapes"))
+    flex = of_table(tables["flex"], damping=either(ref("real"), list_of(ref("real"))))
+    body = of_table(tables["body"], id=ID, shapes=ref("shapes"), flex=flex)
     # A flexible body has its mass and inertia from its file.
     return {**body, "required": [], "if": {"required": ["flex"]}, "else": {"required": body["required"]}}
 
@@ -131,6 +143,7 @@ def build(tables: Json) -> Json:
         "gravity": described(either(ref("vector"), list_of(ramp)), "An acceleration, or a list of terms"),
         "parameters": by_name(short_or_long(ref("real")), "Numbers that formulas can use"),
         "inputs": by_name(short_or_long(ref("real")), "Values that laws can use and a caller can change"),
+        "input_table": described(TEXT, "A table of inputs over time"),
         "points": by_name(of_point(), "Named points"),
         "frames": by_name(of_frame(), "Named frames"),
         "splines": by_name(spline, "Curves through points"),
@@ -147,4 +160,5 @@ def build(tables: Json) -> Json:
     }
     shape = of_table(tables["shape"], id=ID, color={"type": "string", "pattern": "^#[0-9A-Fa-f]{6}$"})
     root = record(sections, ["model", "bodies", "solver"])
-    return document("A plumbline model", root, {**VALUES, "shapes": list_of(shape)})
+    definitions = {**VALUES, "shapes": list_of(shape), "surface": of_table(tables["surface"])}
+    return document("A plumbline model", root, definitions)

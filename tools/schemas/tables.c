@@ -8,12 +8,13 @@
 #include "model/model.h"
 
 #define NAMED(value) [value] = #value
-static const char *const kinds[MB_OTHER + 1] = {
-    NAMED(MB_REAL),           NAMED(MB_NONNEGATIVE), NAMED(MB_POSITIVE),    NAMED(MB_COUNT),
-    NAMED(MB_FLAG),           NAMED(MB_CHOICE),      NAMED(MB_CHOICES),     NAMED(MB_VECTOR),
-    NAMED(MB_PER_AXIS),       NAMED(MB_LOCATION),    NAMED(MB_ORIENTATION), NAMED(MB_BODY),
-    NAMED(MB_BODY_OR_GROUND), NAMED(MB_SPLINE),      NAMED(MB_MEASURE),     NAMED(MB_JOINT),
-    NAMED(MB_CHARACTERISTIC), NAMED(MB_LAW),         NAMED(MB_FILE),        NAMED(MB_OTHER)};
+static const char *const kinds[MB_OTHER + 1] = {NAMED(MB_REAL),           NAMED(MB_NONNEGATIVE),    NAMED(MB_POSITIVE),
+                                                NAMED(MB_COUNT),          NAMED(MB_FLAG),           NAMED(MB_CHOICE),
+                                                NAMED(MB_CHOICES),        NAMED(MB_VECTOR),         NAMED(MB_PER_AXIS),
+                                                NAMED(MB_LOCATION),       NAMED(MB_ORIENTATION),    NAMED(MB_BODY),
+                                                NAMED(MB_BODY_OR_GROUND), NAMED(MB_SPLINE),         NAMED(MB_MEASURE),
+                                                NAMED(MB_JOINT),          NAMED(MB_CHARACTERISTIC), NAMED(MB_LAW),
+                                                NAMED(MB_FILE),           NAMED(MB_SURFACE),        NAMED(MB_OTHER)};
 static const char *const sections[MB_SECTIONS] = {NAMED(MB_MEASURES), NAMED(MB_JOINTS),  NAMED(MB_FORCES),
                                                   NAMED(MB_SENSORS),  NAMED(MB_DRIVERS), NAMED(MB_GEARS),
                                                   NAMED(MB_OUTPUTS)};
@@ -47,7 +48,6 @@ static void put_fields(json_object *parent, const char *key, const mb_field *fie
         put_text(entry, "kind", kinds[field->kind]);
         put_text(entry, "help", field->help);
         put(entry, "required", json_object_new_boolean(field->required));
-        put_number(entry, "fallback", field->fallback);
         json_object *choices = put(entry, "choices", json_object_new_array());
         for (const char *const *choice = field->choices; choice && *choice; choice++)
             put_text(choices, NULL, *choice);
@@ -57,15 +57,20 @@ static void put_fields(json_object *parent, const char *key, const mb_field *fie
 static void put_model(json_object *root)
 {
     put_fields(root, "body", load_body_fields);
+    put_fields(root, "flex", load_flexible_fields);
     put_fields(root, "shape", load_shape_fields);
+    put_fields(root, "surface", load_surface_fields);
     put_fields(root, "spline", load_spline_fields);
     put_fields(root, "mass_check", load_check_fields[MB_EXPECT_MASS]);
     put_fields(root, "value_check", load_check_fields[MB_EXPECT_VALUE]);
     put_fields(root, "curve_check", load_check_fields[MB_EXPECT_CURVE]);
     put_fields(root, "solver", load_solver_fields);
     json_object *methods = put(root, "methods", json_object_new_object());
-    for (size_t i = 0; load_method_at(i); i++)
-        put_fields(methods, load_method_at(i)->name, load_method_at(i)->fields);
+    for (size_t i = 0; load_method_at(i); i++) {
+        json_object *entry = put(methods, load_method_at(i)->name, json_object_new_object());
+        put(entry, "adapts", json_object_new_boolean(load_method_at(i)->adapts));
+        put_fields(entry, "fields", load_method_at(i)->fields);
+    }
     json_object *elements = put(root, "elements", json_object_new_array());
     for (const mb_element_type *const *type = mb_element_types; *type; type++) {
         json_object *entry = put(elements, NULL, json_object_new_object());
