@@ -10,7 +10,9 @@ mb_status physics_of_run(const mb_model *model, const check_limits *limits, mb_r
                          diag *d)
 {
     const finding_subject subject = mb_settings_are_legacy(&model->settings) ? SUBJECT_LEGACY : SUBJECT_MODERN;
-    const unsigned row_parts = model->expectations.count ? FRAME_HAS(FRAME_CHANNEL) : 0;
+    /* An output is a law that no step depends on, so only its column shows if it has no value. */
+    const bool has_outputs = model->section_start[MB_OUTPUTS] < model->section_start[MB_OUTPUTS + 1];
+    const unsigned row_parts = model->expectations.count || has_outputs ? FRAME_HAS(FRAME_CHANNEL) : 0;
     const size_t first = list->all.count;
     diag of_run = {0};
     const mb_status ran = mb_record(model, NULL, PHYSICS_STEP_PARTS, row_parts, run, &of_run);

@@ -154,6 +154,30 @@ static run_flaw find_overflow(door *o)
     return (run_flaw){0};
 }
 
+/* A kinetic energy that may be negative is no scale, and its balance proves nothing. */
+static run_flaw find_negative_inertia(door *o)
+{
+    for (size_t b = 0; o->out.part[FRAME_VELOCITY] && b < o->layout.body_count; b++) {
+        const mb_body *body = &o->rig->model->bodies.items[b];
+        const double *spin = o->out.part[FRAME_VELOCITY] + o->layout.bodies[b].v + 3;
+        for (int axis = 0; axis < 3; axis++) {
+            if (mb_component(body->inertia, axis) >= 0 || fabs(spin[axis]) * o->out.t <= 1e-4) continue;
+            const char *name = finding_text(o->texts, "%s", body->name);
+            const char *message = finding_text(
+                o->texts,
+                "\"%s\" turns about an axis for which its moment of inertia is negative, as no real body's is.", name);
+            return (run_flaw){VERDICT_UNPROVEN,
+                              "inertia",
+                              message,
+                              "correct the sign of that moment",
+                              "have a negative moment of inertia",
+                              name,
+                              o->out.t};
+        }
+    }
+    return (run_flaw){0};
+}
+
 static void translate(door *o, admission *result)
 {
     const frame_layout *from = track_layout(o->source);
@@ -180,6 +204,7 @@ static void translate(door *o, admission *result)
         for (size_t i = 0; i < o->layout.width[part]; i++)
             o->out.part[part][i] = o->in.part[part][o->place[part][i]];
     if (!result->flaw.message) result->flaw = find_overflow(o);
+    if (!result->flaw.message) result->flaw = find_negative_inertia(o);
     for (size_t i = 0; i < o->layout.width[FRAME_INPUT]; i++)
         result->inputs_differ |= o->out.part[FRAME_INPUT][i] != o->rig->model->inputs.items[i].value;
 }

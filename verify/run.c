@@ -203,7 +203,7 @@ static run_flaw test_stated(inspection *in, finding *out)
     if (stated->passed_over > 0)
         finding_detail(in->list, out,
                        "%zu of the numbers in each row were not checked, since the states do not determine them: "
-                       "running totals, and the shares of redundant joints.",
+                       "running totals, and without multipliers the shares of redundant joints.",
                        stated->passed_over);
     if (!stated->wrong) return (run_flaw){0};
     return (run_flaw){VERDICT_FAIL,
@@ -255,7 +255,7 @@ mb_status run_judge(model_rig *rig, track *source, const run_flaw *flaw, inspect
         track_count(measured->seen.frames), measured->seen.given_velocities ? "state" : "positions",
         track_end_time(source),
         !measured->seen.given_velocities ? " They hold no velocities, so their rates and forces were not checked."
-        : measured->stated.judged > 0    ? " The other numbers of each row agree with its positions and velocities."
+        : measured->stated.judged > 0    ? " All else that positions and velocities determine agrees with them."
                                          : "");
     return MB_OK;
 }

@@ -7,6 +7,7 @@
  *
  * The units of a column are unknown. Small disturbances of the model's arguments show what it depends on, and how much
  * of it is noise. */
+#include "base/text.h"
 #include "solver/linear/vector.h"
 #include "solver/readout.h"
 #include "verify/gauge.h"
@@ -18,7 +19,8 @@
 #define ROUNDING 1e-11   /* of the largest number of all, in a column that should be 0 */
 
 enum { FIRST_DISTURBED = 8, DISTURBED_EVERY = 16 }; /* of the rows */
-typedef enum { BY_STATE, BY_ACCELERATION, BY_MULTIPLIER, BY_HISTORY, DISTURBANCES, UNDISTURBED } disturbance;
+/* Unknown are running totals, and how redundant rows share a load. */
+typedef enum { BY_STATE, BY_ACCELERATION, BY_MULTIPLIER, BY_UNKNOWN, DISTURBANCES, UNDISTURBED } disturbance;
 
 typedef struct {
     frame_part part;
@@ -39,6 +41,10 @@ typedef struct {
     size_t rows_read, rows_judged;
     size_t in_a_row; /* of usable ones, up to the newest */
     double t;        /* of the newest */
+    double *valid;   /* the multipliers of the row in hand */
+    bool *may_split; /* per island: it has redundant rows, and the file does not say how they share their load */
+    double *losses;  /* per element, in its impacts */
+    bool misses_impacts;
     mb_status status;
 } stated_state;
 
@@ -88,6 +94,12 @@ static mb_status start(void *self, inspection *in, diag *d)
             match_part(s, a, file, model, part);
     }
     if (s->columns.count == 0) return MB_OK;
+    s->valid = ARENA_NEW(a, double, in->rig->row_count);
+    s->may_split = ARENA_NEW(a, bool, in->rig->island_count);
+    s->losses = ARENA_NEW(a, double, in->rig->model->elements.count);
+    for (size_t i = 0; s->may_split && i < in->rig->row_count; i++)
+        if (in->rig->start_rows_off[i] && !track_layout(in->seen.frames)->width[FRAME_MULTIPLIER])
+            s->may_split[in->rig->actions[in->rig->load_count + i].island] = true;
     s->readout = mb_readout_create(in->rig->system, a);
     return s->readout && frame_allocate(a, file, &s->row) && mb_motion_allocate(a, in->rig->layout, &s->motion)
                ? MB_OK
@@ -137,16 +149,17 @@ static const frame *read_model(stated_state *s, inspection *in, const station *h
     vector_copy(s->motion.q, here->at.q, rig->layout->nq);
     vector_copy(s->motion.v, here->at.v, rig->layout->nv);
     vector_copy(s->motion.a, here->accelerations, rig->layout->nv);
-    vector_copy(s->motion.lambda, here->at.lambda, rig->row_count);
+    vector_copy(s->motion.lambda, s->valid, rig->row_count);
     rig_set(rig, &here->at);
     for (size_t b = 0; by <= BY_ACCELERATION && b < rig->body_count; b++)
         disturb_body(s, in, b, by);
-    for (size_t i = 0; by == BY_MULTIPLIER && i < rig->row_count; i++) {
+    for (size_t i = 0; i < rig->row_count; i++) {
         const size_t island = rig->actions[rig->load_count + i].island;
+        if (by != (s->may_split[island] ? BY_UNKNOWN : BY_MULTIPLIER)) continue;
         const double lever = rig->scene->rows.items[i].angular ? in->scales[island].size.length : 1;
         s->motion.lambda[i] += FORCE_NOISE * typical_force(in, island) * lever * scatter(s, i);
     }
-    for (size_t i = 0; by == BY_HISTORY && i < rig->memory_count; i++)
+    for (size_t i = 0; by == BY_UNKNOWN && i < rig->memory_count; i++)
         if (rig->scene->memories.items[i].kind != MB_MEMORY_ANGLE) rig->layout->memory[i] += 2 + scatter(s, i);
     return mb_readout_frame(s->readout, &s->motion, s->parts);
 }
@@ -186,14 +199,39 @@ static void end_stretch(stated_state *s)
     s->in_a_row = 0;
 }
 
+/* The model's multipliers are 0 in redundant rows. Any other split is as good, so the file's is taken over: with
+ * d = reported - own and K0 (z, mu) = (B^T d, 0), the set reported - mu exerts what the model's own does. The walk has
+ * left K0 factorised. */
+static void choose_multipliers(stated_state *s, model_rig *rig, const station *here)
+{
+    vector_copy(s->valid, here->at.lambda, rig->row_count);
+    if (rig->start_redundant == 0 || !here->reported) return;
+    const mb_row *rows = mb_system_rows(rig->system);
+    double *x = mb_saddle_vector(rig->saddle);
+    vector_zero(x, rig->layout->nv + rig->row_count);
+    for (size_t i = 0; i < rig->row_count; i++) {
+        const double *value = rows[i].values;
+        for (size_t k = 0; k < rows[i].body_count; k++) {
+            const mb_body_range *body = &rig->layout->bodies[rows[i].bodies[k]];
+            for (size_t n = 0; n < body->nv; n++)
+                x[body->v + n] += *value++ * (here->reported[i] - here->at.lambda[i]);
+        }
+    }
+    mb_saddle_solve(rig->saddle, x);
+    for (size_t i = 0; i < rig->row_count; i++)
+        s->valid[i] = here->reported[i] - x[rig->layout->nv + i];
+}
+
 static void look_at_frame(void *self, inspection *in, const station *here)
 {
     stated_state *s = self;
     if (!s->readout || s->status != MB_OK) return;
     s->status = track_read(in->seen.stated, s->rows_read++, &s->row, NULL);
+    s->misses_impacts |= (here->flags & (FRAME_AFTER_GAP | FRAME_AFTER_HIDDEN_IMPACT)) != 0;
     const bool determined = !here->singular && !here->sticks;
     if (!determined || here->flags & FRAME_AFTER_GAP) end_stretch(s);
     if (!determined || s->status != MB_OK) return;
+    choose_multipliers(s, in->rig, here);
     const frame *own = read_model(s, in, here, UNDISTURBED);
     for (column *c = s->columns.items; c < s->columns.items + s->columns.count; c++) {
         c->own[2] = c->own[1];
@@ -208,10 +246,33 @@ static void look_at_frame(void *self, inspection *in, const station *here)
     rig_set(in->rig, &here->at);
 }
 
-/* Running totals are not in the states, and redundant joints may share a load in any way. */
-static bool can_be_judged(const inspection *in, const column *c)
+static void add_losses(void *self, inspection *in, const interval *span)
 {
-    return c->noise[BY_HISTORY] == 0 && (c->noise[BY_MULTIPLIER] == 0 || in->rig->start_redundant == 0);
+    stated_state *s = self;
+    for (size_t i = 0; s->readout && span->impact && i < in->rig->impacts.count; i++)
+        s->losses[mb_contact_element(in->rig->scene, i) - in->rig->model->elements.items] +=
+            span->impact->contacts[i].loss;
+}
+
+/* The one running total that the states give exactly: what the impacts have dissipated by the last row. */
+static void judge_losses(const stated_state *s, inspection *in)
+{
+    const frame_layout *file = track_layout(in->seen.stated);
+    for (size_t i = 0; !s->misses_impacts && i < in->rig->impacts.count; i++) {
+        const mb_element *contact = mb_contact_element(in->rig->scene, i);
+        const char *name = finding_text(in->list, "%s.dissipated", contact->name);
+        const double right = s->losses[contact - in->rig->model->elements.items];
+        const double noise = 10 * STATE_NOISE * in->scales[in->rig->impacts.contacts[i].island].energy;
+        for (size_t k = 0; k < file->width[FRAME_CHANNEL]; k++) {
+            const double given = s->row.part[FRAME_CHANNEL][k];
+            if (!text_equal(file->names[FRAME_CHANNEL][k], name) || fabs(given - right) <= OF_STATES * right + noise)
+                continue;
+            in->stated.wrong = name;
+            in->stated.time = s->row.t;
+            in->stated.given = given;
+            in->stated.right = right;
+        }
+    }
 }
 
 static double share_of_tolerance(const stated_state *s, const column *c, double rounding)
@@ -237,11 +298,12 @@ static mb_status finish(void *self, inspection *in, diag *d)
         rounding = fmax(rounding, ROUNDING * s->columns.items[i].largest);
     peak worst = {0};
     for (size_t i = 0; s->rows_judged > 0 && i < s->columns.count; i++) {
-        const bool judged = can_be_judged(in, &s->columns.items[i]);
+        const bool judged = s->columns.items[i].noise[BY_UNKNOWN] == 0;
         in->stated.judged += judged;
         in->stated.passed_over += !judged;
         if (judged) peak_note(&worst, share_of_tolerance(s, &s->columns.items[i], rounding), 0, i);
     }
+    if (s->readout) judge_losses(s, in);
     if (worst.value <= 1) return MB_OK;
     const column *c = &s->columns.items[worst.index];
     in->stated.wrong = frame_number_name(&in->list->arena, track_layout(in->seen.stated), c->part, c->in_file);
@@ -251,4 +313,5 @@ static mb_status finish(void *self, inspection *in, diag *d)
     return MB_OK;
 }
 
-const gauge stated_gauge = {.size = sizeof(stated_state), .start = start, .frame = look_at_frame, .finish = finish};
+const gauge stated_gauge = {
+    .size = sizeof(stated_state), .start = start, .frame = look_at_frame, .interval = add_losses, .finish = finish};

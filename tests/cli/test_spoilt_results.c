@@ -1,6 +1,4 @@
-/* Attempts at a false pass with `verify --results` and `compare`. Each spoils results that pass as they are. */
-#include <string.h>
-
+/* Attempts at a false pass with `verify` and `compare`. Each in the table spoils results that pass as they are. */
 #include "tests/support/migration.h"
 #include "tests/support/spoiling.h"
 #include "tests/support/verdicts.h"
@@ -35,6 +33,11 @@ static const char gears[] =
 static const char bounce[] = "gravity: [0, 0, -9.81]\nbodies: {ball: {position: [0, 0, 0.3], " ROD "}}\n"
                              "forces: {floor: {type: impact, body1: ball, radius: 0.1, point2: [0, 0, 0],"
                              " normal: [0, 0, 1], restitution: 0.8}}\n" ROWS("0.7", "");
+static const char door[] =
+    GRAVITY "bodies: {door: {position: [0.5, 0, 0], " ROD "}, flap: {position: [1.5, 0, 0], " ROD "}}\n"
+            "joints:\n  left: {body1: door, location: [0, -0.2, 0], " HINGE_ABOUT_Y "}\n"
+            "  right: {body1: door, location: [0, 0.2, 0], " HINGE_ABOUT_Y "}\n"
+            "  fold: {body1: flap, body2: door, location: [1, 0, 0], " HINGE_ABOUT_Y "}\n" ROWS("0.5", "");
 static const char two_islands[] =
     "gravity: [0, 0, -9.81]\nbodies: {truck: {mass: 40000, inertia: [1e5, 1e5, 1e5], velocity: [30, 0, 0]},\n"
     "  screw: {mass: 0.001, inertia: [1e-8, 1e-8, 1e-8], angular_velocity: [0, 0, 5]}}\n" ROWS("0.5", "");
@@ -62,6 +65,9 @@ static const spoiling cases[] = {
     {"inner joint's multiplier halved", arm, FAILS, "elbow", {"elbow.dy.lambda", 0.5}},
     {"inner joint's force halved", arm, FAILS, "elbow.force", {"elbow.force", 0.5}},
     {"tooth force too small", gears, FAILS, "mesh.Ft", {"mesh.Ft", 0.8}},
+    {"a force halved beside redundant hinges", door, FAILS, "fold", {"fold.dy.lambda", 0.5}},
+    {"a redundant hinge's force halved", door, FAILS, "left.force", {"left.force", 0.5}},
+    {"the loss in impacts too small", bounce, FAILS, "floor.dissipated", {"floor.dissipated", 0.9}},
     {"masses doubled, seen in the energy alone", puck, FAILS, "puck.T", .from = "mass: 1", .to = "mass: 2"},
     {"a jump in a long journey", puck, FAILS, "jumps", {"puck.R_x", 1, 0.09, 0.5}},
     {"one wild position", puck, FAILS, "jumps", {"puck.R_x", 1, 0.045, 0.499, 0.501}},
@@ -122,8 +128,7 @@ static void never_passes(void **state)
     const char *text = arena_format(&s->arena, "format: 1\nmodel: trial\n%s", c->model);
     scratch_write(s, "model.yaml", text);
     solve(s, c, "model.yaml", "good.csv", false);
-    const bool like_the_last = c->edit.columns && c->model == arm && strcmp(c->name, cases[0].name) != 0;
-    if (!like_the_last) assert_exit(judge(s, c, "good.csv"), 0);
+    assert_exit(judge(s, c, "good.csv"), 0);
 
     scratch_write(s, "bad.csv", scratch_read(s, "good.csv"));
     if (c->from) {
@@ -139,10 +144,38 @@ static void never_passes(void **state)
     scratch_close(s);
 }
 
+static void expect_of_model(scratch_folder *s, const char *model, int code, const char *words)
+{
+    scratch_write(s, "model.yaml", arena_format(&s->arena, "format: 1\nmodel: trial\n%s", model));
+    const process_result result = plumbline(s, "verify", "model.yaml");
+    assert_exit(result, code);
+    assert_contains(result.output, words);
+}
+
+#define PUSHED(law)                                                                                                    \
+    "bodies: {a: {velocity: [0.1, 0, 0], " ROD "}}\n"                                                                  \
+    "forces: {f: {type: expression_force, body1: a, direction: [1, 0, 0], force: '" law "'}}\n" STEPS("0.01", "1")
+
+static void spoilt_models_never_pass(void **state)
+{
+    expect_of_model(*state, PUSHED("1") "outputs: {margin: sqrt(0.5 - t)}", FAILS, "margin");
+    expect_of_model(*state,
+                    "bodies: {a: {mass: 1, inertia: [1, 1, -5], angular_velocity: [1, 1, 1]}}\n" STEPS("0.01", "1"),
+                    UNPROVEN, "negative");
+    expect_of_model(*state, PUSHED("1") "checks: {values: [{channel: a.R_y, time: 9, value: 0, tolerance: 1}]}",
+                    UNPROVEN, "do not reach");
+    expect_of_model(*state, PUSHED("100 * sin(200 * pi * t)"), FAILS, "energy"); /* 0 at every step */
+    expect_of_model(*state, PUSHED("1e4 * exp(-((t - 0.50333) / 2e-5)^2)"), FAILS, "energy");
+    expect_of_model(*state,
+                    PENDULUM "drivers:\n  one: {joint: hinge, coordinate: az, motion: t}\n"
+                             "  other: {joint: hinge, coordinate: az, motion: t + 0.1 * t^3}\n" STEPS("0.01", "1"),
+                    FAILS, "constraints");
+}
+
 int main(void)
 {
     spoiling states[COUNT_OF(cases)];
-    struct CMUnitTest tests[COUNT_OF(cases)];
+    struct CMUnitTest tests[COUNT_OF(cases) + 1] = {[COUNT_OF(cases)] = scratch_unit_test(spoilt_models_never_pass)};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         states[i] = cases[i];
         tests[i] = (struct CMUnitTest){.name = cases[i].name, .test_func = never_passes, .initial_state = &states[i]};

@@ -9,6 +9,7 @@
 #include "solver/run.h"
 #include "tests/support/models.h"
 #include "tests/support/testing.h"
+#include "tests/support/verdicts.h"
 
 /* A disc that spins at 2 rad/s about z while x = origin + sin t, with its angle as a measure. */
 typedef struct {
@@ -293,9 +294,37 @@ static void a_braked_rotor_is_told_in_one_sentence(void **state)
     migrated_free(&m);
 }
 
+static bool lose_a_velocity(frame *row, size_t index)
+{
+    if (index == 5) row->part[FRAME_VELOCITY][2] = NAN;
+    return true;
+}
+
+/* No reader has seen these frames. */
+static void nan_in_a_run_of_ours_is_named(void **state)
+{
+    (void)state;
+    mb_model *model = model_from_format("model: rod\n" PENDULUM STEPS("0.01", "0.1"));
+    mb_recording run;
+    comparison *compared = NULL;
+    assert_ok(mb_record(model, NULL, FRAME_HAS(FRAME_POSITION) | FRAME_HAS(FRAME_VELOCITY), 0, &run, NULL), NULL);
+    track *spoilt = spoiled_copy(run.steps, 1, 0, lose_a_velocity);
+    assert_ok(compare_results((compare_side){"the one", run.steps}, (compare_side){"the other", spoilt},
+                              &(compare_options){.model = model, .limit = 1e-4}, &compared, NULL),
+              NULL);
+    assert_int_equal(compared->verdict, VERDICT_FAIL);
+    assert_non_null(compared->obstacle);
+    assert_contains(compared->obstacle, "rod.Rdot_z is not a finite number at t = 0.05");
+    comparison_free(compared);
+    track_free(spoilt);
+    mb_recording_free(&run);
+    mb_model_free(model);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {scratch_unit_test(signs_of_quaternions_and_time_grids_do_not_matter),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(nan_in_a_run_of_ours_is_named),
+                                       scratch_unit_test(signs_of_quaternions_and_time_grids_do_not_matter),
                                        scratch_unit_test(differences_are_scaled_by_the_motion_not_the_origin),
                                        scratch_unit_test(no_spelling_of_nan_passes),
                                        scratch_unit_test(an_overlap_is_not_enough),

@@ -1,4 +1,5 @@
 /* The checks `run` and `constraints` on spoiled frames, and changes to which no check may object. */
+#include "base/text.h"
 #include "tests/support/verdicts.h"
 
 #define SWING PENDULUM STEPS("4.0e-3", "2")
@@ -158,43 +159,86 @@ static void the_output_step_of_the_remedy_does(void **state)
     expect((trial_run){model, .as_file = true, .every = 25}, "PPPPPP", CHECK_RUN, "81 frames");
 }
 
-static finding_list judge_in_units(double metre, double kilogram, mb_vec3 origin, double rate, bool flipped)
+typedef struct {
+    double metre, kilogram, second;
+    mb_vec3 origin;
+} unit_system;
+
+static void put_vector(text_buffer *out, const char *key, mb_vec3 value)
+{
+    text_format(out, ", %s: [%.17e, %.17e, %.17e]", key, value.x, value.y, value.z);
+}
+
+static void put_place(text_buffer *out, const char *key, mb_vec3 place, const unit_system *u)
+{
+    put_vector(out, key, mb_add_scaled(u->origin, u->metre, place));
+}
+
+/* A chain of one to three bodies on joints of any kind, with a spring. The same seed gives the same machine. */
+static const char *random_chain(arena *a, uint64_t seed, const unit_system *u, double gravity)
+{
+    static const char *const types[] = {"revolute", "spherical", "cylindrical", "prismatic"};
+    random_state r = {seed};
+    text_buffer out = {0};
+    const int count = random_integer(&r, 1, 3);
+    const double second = u->second;
+    text_format(&out, "gravity: [0, 0, %.17e]\nbodies:\n", -gravity * u->metre / (second * second));
+    for (int b = 0; b < count; b++) {
+        text_format(&out, "  b%d: {mass: %.17e", b, random_uniform(&r, 0.5, 2) * u->kilogram);
+        const mb_vec3 inertia = mb_add((mb_vec3){0.1, 0.1, 0.1}, random_vec3(&r, 0.03));
+        put_vector(&out, "inertia", mb_scale(u->kilogram * u->metre * u->metre, inertia));
+        put_place(&out, "position", random_vec3(&r, 1), u);
+        put_vector(&out, "angular_velocity", mb_scale(1 / second, random_vec3(&r, 2)));
+        text_format(&out, "}\n");
+    }
+    text_format(&out, "joints:\n");
+    for (int b = 0; b < count; b++) {
+        const mb_quat axes = random_quat(&r);
+        text_format(&out, "  j%d: {type: %s, body1: b%d", b, types[random_integer(&r, 0, 3)], b);
+        if (b > 0) text_format(&out, ", body2: b%d", b - 1);
+        put_place(&out, "location", random_vec3(&r, 1), u);
+        text_format(&out, ", orientation: [%.17e, %.17e, %.17e, %.17e]}\n", axes.e0, axes.e.x, axes.e.y, axes.e.z);
+    }
+    text_format(&out, "forces: {spring: {type: spring_damper, body1: b%d, stiffness: %.17e, damping: %.17e", count - 1,
+                20 * u->kilogram / (second * second), 0.5 * u->kilogram / second);
+    put_place(&out, "point2", (mb_vec3){2, 0, 0}, u);
+    text_format(&out, "}}\n" STEPS("%.17e", "%.17e"), 0.005 * second, 0.5 * second);
+    const char *model = arena_text(a, text_view(&out));
+    text_free(&out);
+    return model;
+}
+
+static finding_list judge_chain(uint64_t seed, const unit_system *u, bool faulty, bool flipped)
 {
     arena a = {0};
-    const double j = kilogram * metre * metre;
-    const char *model = arena_format(
-        &a,
-        "gravity: [0, 0, %.17e]\nbodies:\n"
-        "  arm: {mass: %.17e, inertia: [%.17e, %.17e, %.17e], position: [%.17e, %.17e, %.17e]}\n"
-        "  bob: {mass: %.17e, inertia: [%.17e, %.17e, %.17e], position: [%.17e, %.17e, %.17e], angular_velocity: "
-        "[%.17e, 1, 2]}\n"
-        "joints: {hinge: {body1: arm, location: [%.17e, %.17e, %.17e], " HINGE_ABOUT_Y "}}\n"
-        "forces: {spring: {type: spring_damper, body1: arm, body2: bob, stiffness: %.17e, damping: %.17e}}\n" STEPS(
-            "5.0e-3", "1"),
-        -9.81 * metre, kilogram, 0.01 * j, 0.08 * j, 0.08 * j, origin.x + 0.5 * metre, origin.y, origin.z, kilogram,
-        0.02 * j, 0.03 * j, 0.04 * j, origin.x + metre, origin.y + 0.2 * metre, origin.z, rate, origin.x, origin.y,
-        origin.z, 50 * kilogram, 0.5 * kilogram);
-    const finding_list list = judge_trial((trial_run){model, .spoil = flipped ? flip_signs : NULL});
+    const finding_list list =
+        judge_trial((trial_run){random_chain(&a, seed, u, 9.81), random_chain(&a, seed, u, faulty ? 12 : 9.81),
+                                .spoil = flipped ? flip_signs : NULL, .as_file = seed % 4 < 2});
     arena_free(&a);
     return list;
 }
 
-/* The figures may differ by what Newton's method leaves. */
+/* Every second chain is solved with too much gravity. The figures may differ by what Newton's method leaves. */
 static void units_origin_and_signs_change_no_figure(void **state)
 {
     (void)state;
     random_state random = {5};
-    for (int round = 0; round < 6; round++) {
-        const double rate = random_uniform(&random, -5, 5), metre = pow(10, random_uniform(&random, -1, 3));
-        finding_list plain = judge_in_units(1, 1, MB_ZERO, rate, false);
-        finding_list other = judge_in_units(metre, pow(10, random_uniform(&random, -3, 3)),
-                                            random_vec3(&random, 20 * metre), rate, true);
-        assert_verdicts(&plain, "PPPPP-");
-        assert_verdicts(&other, "PPPPP-");
-        for (int check = CHECK_ENERGY; check <= CHECK_CONSTRAINTS; check++) {
-            const double expected = finding_of(&plain, (check_id)check)->value;
-            assert_near(finding_of(&other, (check_id)check)->value, expected, 1e-3 * expected);
+    for (uint64_t seed = 1; seed <= 16; seed++) {
+        unit_system other_units = {.metre = pow(10, random_uniform(&random, -1, 3))};
+        other_units.kilogram = pow(10, random_uniform(&random, -3, 3));
+        other_units.second = pow(10, random_uniform(&random, 0, 3));
+        other_units.origin = random_vec3(&random, 20 * other_units.metre);
+        const bool faulty = seed % 2;
+        finding_list plain = judge_chain(seed, &(unit_system){1, 1, 1}, faulty, false);
+        finding_list other = judge_chain(seed, &other_units, faulty, true);
+        assert_verdicts(&plain, faulty ? ".F..P-" : "PP..P-");
+        for (check_id check = CHECK_ENERGY; check <= CHECK_CONSTRAINTS; check++) {
+            const finding *expected = finding_of(&plain, check), *found = finding_of(&other, check);
+            assert_int_equal(found->verdict, expected->verdict);
+            if (expected->verdict != VERDICT_SKIPPED)
+                assert_near(found->value, expected->value, 1e-3 * (expected->value + expected->limit));
         }
+        assert_verdicts(&other, faulty ? ".F..P-" : "PP..P-");
         finding_list_free(&plain);
         finding_list_free(&other);
     }

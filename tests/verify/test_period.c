@@ -40,6 +40,17 @@ static void periods_are_measured(void **state)
            VERDICT_UNPROVEN, "upright", 0);
 }
 
+/* The period goes with the inverse root of gravity. */
+static void a_period_that_is_too_short_fails(void **state)
+{
+    (void)state;
+    finding_list list = judge_trial(
+        (trial_run){PENDULUM STEPS("5.0e-3", "3"), ROD_PENDULUM("=-1.02 * 9.81", ROD) STEPS("5.0e-3", "3")});
+    assert_verdicts(&list, ".....F");
+    assert_figure(&list, CHECK_PENDULUM_PERIOD, "period", 1 - 1 / sqrt(1.02));
+    finding_list_free(&list);
+}
+
 static void pendulums_are_recognised_by_their_motion(void **state)
 {
     (void)state;
@@ -77,6 +88,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_closed_form_holds_at_any_amplitude),
         cmocka_unit_test(periods_are_measured),
+        cmocka_unit_test(a_period_that_is_too_short_fails),
         cmocka_unit_test(pendulums_are_recognised_by_their_motion),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -100,6 +100,15 @@ static void a_body_that_moves_during_an_impact_fails(void **state)
     assert_restitution(&list, VERDICT_FAIL, "a body moves by 1.96e-05");
 }
 
+/* Solved with spheres that are each 1e-5 smaller, from the same centres. */
+static void an_impact_away_from_the_touch_fails(void **state)
+{
+    (void)state;
+    mb_model *smaller = collision_model((collision){2, 1, 0.1 - 1e-5, 0.31 + 2e-5, 3, 0.5, 0.2, 0.01});
+    finding_list list = judge(blocks(0.5), (trial){smaller});
+    assert_restitution(&list, VERDICT_FAIL, "miss the point of touch");
+}
+
 /* The first sphere flies on as if the second were not there. */
 static bool pass_through(frame *row, size_t index)
 {
@@ -207,6 +216,7 @@ int main(void)
         cmocka_unit_test(right_runs_pass_every_check),
         cmocka_unit_test(a_wrong_restitution_fails),
         cmocka_unit_test(a_body_that_moves_during_an_impact_fails),
+        cmocka_unit_test(an_impact_away_from_the_touch_fails),
         cmocka_unit_test(tunnelling_conserves_everything_and_fails),
         cmocka_unit_test(a_file_without_both_sides_is_unproven),
         cmocka_unit_test(bounces_that_gain_energy_fail),
