@@ -1,6 +1,6 @@
 """Rigid bodies, and the generic joints between them."""
 
-from .algebra import ZERO, Frame, add, random_frame, random_vector, scale
+from .algebra import ZERO, Frame, Vector, add, random_frame, random_vector, scale
 from .draft import GROUND, Body, Draft, Pair
 from .fds import Value
 
@@ -13,14 +13,14 @@ def add_bodies(draft: Draft) -> None:
         draft.bodies.append(add_body(draft))
 
 
-def add_body(draft: Draft) -> Body:
+def add_body(draft: Draft, velocity: Vector | None = None) -> Body:
     """Later stages pick it for their elements only if the caller lists it in the draft."""
     centre, axes = random_vector(draft.random, 0.8), random_frame(draft.random)
     mass = draft.number(0.5, 5.0)
     a, b, c = edges = [draft.number(0.3, 0.9) for _ in range(3)]
     moving = draft.starts_moving and draft.chance(0.8)
     keys: dict[str, Value] = {
-        "InitialVelocityVector": random_vector(draft.random, 0.7) if moving else ZERO,
+        "InitialVelocityVector": velocity or (random_vector(draft.random, 0.7) if moving else ZERO),
         "InitialOmegaVector": random_vector(draft.random, 2.0) if moving else ZERO,
         "RegardVelocityInertiaForcesInsideJacobian": draft.chance(0.5),
         "Mass": mass,

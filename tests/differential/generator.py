@@ -4,7 +4,7 @@ from collections.abc import Callable
 from copy import deepcopy
 from random import Random
 
-from . import bodies, data_objects, gears, habits, loads, measures, motions, settings, slips
+from . import bodies, contacts, data_objects, gears, habits, loads, measures, motions, settings, slips
 from .draft import Draft
 from .fds import Model
 
@@ -38,6 +38,7 @@ BLOCKS: tuple[Stage, ...] = (
     measures.add_accelerometers,
     measures.add_euler_parameters,
     gears.add_gears,
+    contacts.add_contact,
 )
 CHANCE_OF_FURTHER_BLOCK = 0.25
 CHANGE = 1.01

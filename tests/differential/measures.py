@@ -14,7 +14,8 @@ def add_accelerometers(draft: Draft) -> None:
     for _ in range(draft.random.randint(1, 2)):
         pair = Pair(draft.random.choice(draft.bodies), GROUND)
         points = (draft.point_on(pair.first), draft.point_on(GROUND))
-        translational(draft, pair, "acc", draft.random.choice("XYZ"), points, offset=draft.chance(0.5))
+        name = translational(draft, pair, "acc", draft.random.choice("XYZ"), points, offset=draft.chance(0.5))
+        draft.measures.remove(name)  # no law may use an acceleration
     draft.model.features.add("accelerometer")
 
 
