@@ -12,7 +12,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-p
 SANITIZERS := $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
 # No contraction: results must not depend on whether the processor has a fused multiply-add.
 LANGUAGE := -std=c11 -ffp-contract=off -fno-math-errno -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE \
-            -DPLUMBLINE_VERSION='"$(VERSION)"' -iquote . -isystem /usr/include/suitesparse -isystem /usr/include/libxml2
+            -DPLUMBLINE_VERSION='"$(VERSION)"' -iquote . -I library -isystem /usr/include/suitesparse -isystem /usr/include/libxml2
 # GSL stands before UMFPACK, or it would get the system's BLAS, whose results may depend on the processor.
 LIBRARIES := -lyaml -lklu -lgsl -lgslcblas -lumfpack -ljson-c -lxml2 -lmd -lm
 # The same objects make the shared library.

@@ -49,6 +49,7 @@ static mb_status run_piece(stitching *s, double end, diag *d)
     const double inner_end = end - CURSOR_SAME_TIME * (end - s->start.t);
     frame start = s->start;
     start.part[FRAME_MEASURE] = s->reached.part[FRAME_MEASURE];
+    start.part[FRAME_CHANNEL] = s->reached.part[FRAME_CHANNEL];
     trial piece;
     trial_run(r->model, (mb_run_options){.start = &start}, frame_layout_parts(track_layout(r->own)),
               (trial_bounds){.time = inner_end}, &piece, NULL);

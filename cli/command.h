@@ -15,13 +15,13 @@ typedef struct {
     arena arena;
     const char *const *words; /* all of them, from the command's name on, ending with NULL */
     cli_words operands;
-    const char *output, *results, *model, *legacy_solver, *step_log, *integrators;
+    const char *output, *results, *model, *legacy_solver, *step_log, *timing_log, *integrators;
     int profile, reading; /* from 1, in the order of their choices */
     cli_words data_paths;
     ARENA_LIST(mb_override) overrides;
     long jobs, frames;
     double timeout, limit;
-    bool force, quiet, help;
+    bool force, quiet, timing, help;
     cli_words repeated; /* the words of those options that bear on one model's result */
 } cli_arguments;
 

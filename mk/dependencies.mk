@@ -2,7 +2,7 @@
 
 JOBS ?= $(shell nproc)
 PACKAGES := gcc libc6-dev libyaml-dev libsuitesparse-dev libgsl-dev libjson-c-dev libxml2-dev libmd-dev \
-            libcmocka-dev gnuplot-nox
+            libcmocka-dev pkg-config gnuplot-nox
 
 .PHONY: dependencies
 dependencies:

@@ -5,10 +5,11 @@
 #include "results/legacy_layout.h"
 #include "results/outline.h"
 
-#define LEGACY_OUR_MARK "Written by plumbline" /* starts line 5 */
-#define LEGACY_HALF ((size_t)12)               /* point, force, second point, moment: what acts on one body */
-#define PARTIAL_SUFFIX ".partial"              /* of the stem of a run that stopped early, in any format */
-#define PARTIAL_LINE "# incomplete"            /* starts the last line of such a CSV */
+#define LEGACY_OUR_MARK "Written by plumbline"  /* starts line 5 */
+#define LEGACY_PARTIAL_MARK ", and INCOMPLETE." /* ends that line after such a run */
+#define LEGACY_HALF ((size_t)12)                /* point, force, second point, moment: what acts on one body */
+#define PARTIAL_SUFFIX ".partial"               /* of the stem of a run that stopped early, in any format */
+#define PARTIAL_LINE "# incomplete"             /* starts the last line of such a CSV */
 
 typedef struct {
     const char *extension, *title;

@@ -57,6 +57,8 @@ static void keep_one_run(legacy_set *set, result_file *result, const legacy_stat
 {
     const legacy_source *anchor = choose_anchor(set, legacy_file_of(result->path), status);
     result->ours = anchor->ours;
+    if (anchor->partial)
+        intake_flaw(result, FLAW_INCOMPLETE, "%s holds the results of a run that stopped early.", anchor->path);
     heed_status(result, anchor, status);
     for (legacy_file file = 0; file < LEGACY_FILES; file++) {
         const legacy_source *source = &set->members[file].source;

@@ -8,7 +8,7 @@ typedef struct {
     const char *path; /* NULL: there is no such file */
     file_lines *lines;
     int line; /* the last that was read */
-    bool ours;
+    bool ours, partial;
     const char *date_text;
     double date; /* in seconds of local time; NaN if it cannot be read */
     char *topology;

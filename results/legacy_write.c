@@ -6,6 +6,8 @@
 #include "base/number.h"
 
 #define RULE "-----------------------------------\r\n"
+#define UP_TO_OUR_VERSION RULE "FreeDyn Version\r\n" RULE "1.0.5\r\n" LEGACY_OUR_MARK " " PLUMBLINE_VERSION
+#define AFTER_OUR_VERSION ", not by FreeDyn."
 
 /* Measures and loads are found by name, bodies and rows by their place in the model. */
 static const char *find_sources(arena *a, legacy_printer *p)
@@ -56,12 +58,17 @@ void legacy_print_header(const legacy_printer *printer, const char *stem, time_t
     char date[64] = "";
     struct tm local;
     if (localtime_r(&when, &local)) strftime(date, sizeof date, "%a %b %e %H:%M:%S %Y", &local);
-    fputs(RULE "FreeDyn Version\r\n" RULE "1.0.5\r\n" LEGACY_OUR_MARK " " PLUMBLINE_VERSION ", not by FreeDyn.\r\n",
-          stream);
+    fputs(UP_TO_OUR_VERSION AFTER_OUR_VERSION "\r\n", stream);
     fprintf(stream, RULE "Header\r\n" RULE "%s\r\n%s\r\n%s Result File (%s)\r\n" RULE, stem, date, format->title,
             format->extension);
     if (printer->file == LEGACY_FRF) fputs("Gravity Off\r\n" RULE, stream); /* FreeDyn says so with gravity too */
     fprintf(stream, "Topology\r\n" RULE "%s\r\n" RULE "Data\r\n" RULE, printer->topology);
+}
+
+void legacy_mark_partial(FILE *stream)
+{
+    _Static_assert(sizeof LEGACY_PARTIAL_MARK == sizeof AFTER_OUR_VERSION, "the one is written over the other");
+    if (fseek(stream, sizeof UP_TO_OUR_VERSION - 1, SEEK_SET) == 0) fputs(LEGACY_PARTIAL_MARK, stream);
 }
 
 static void print_number(double value, const char *after, FILE *stream)

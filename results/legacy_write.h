@@ -21,4 +21,5 @@ mb_status legacy_printer_prepare(arena *a, const model_outline *outline, const l
                                  const frame_layout *frames, const char *path, legacy_printer *out, diag *d);
 void legacy_print_header(const legacy_printer *printer, const char *stem, time_t when, FILE *stream);
 void legacy_print_frame(const legacy_printer *printer, const frame *row, FILE *stream);
+void legacy_mark_partial(FILE *stream); /* in the header, after the last frame */
 #endif

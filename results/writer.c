@@ -169,6 +169,7 @@ static mb_status mark_partial(result_writer *writer, const char *target, diag *d
     for (legacy_file file = 0; status == MB_OK && file < LEGACY_FILES; file++) {
         file_output *output = &writer->outputs[file];
         if (!output->temporary) continue;
+        if (!writer->is_csv) legacy_mark_partial(output->stream);
         const char *partial = partial_path(&writer->arena, output->path);
         char *owned = partial ? strdup(partial) : NULL;
         if (!owned) return diag_no_memory(d);

@@ -4,6 +4,9 @@
 
 /* The gap between the two keeps a row from going on and off in turn. */
 #define OFF_TOLERANCE 1e-6
+/* A row whose independent part is s turns the round-off of its gap into moves of eps / s, and into velocities of
+ * eps / (s h). So Newton's method can fail well before the row is within the tolerance above. */
+#define NEAR_TOLERANCE 1e-4
 #define ON_TOLERANCE 1e-3
 #define NUDGE 1e-3
 
@@ -13,7 +16,9 @@ struct mb_redundancy {
     const mb_layout *layout;
     bool *candidate; /* by row: it is off, and may come back */
     size_t candidate_count;
-    bool *redundant; /* by row: the last test's result */
+    bool *redundant;   /* by row: the last test's result */
+    bool clear_cut;    /* at the start no row was nearly redundant, so one that becomes so is likely to come back */
+    bool has_returned; /* some row has, so the mechanism has a singular position on its way */
 };
 
 static size_t test_rank(mb_redundancy *w, double t, const double *q, double tolerance)
@@ -69,6 +74,7 @@ mb_redundancy *mb_redundancy_create(mb_saddle *saddle, const mb_motion *start, a
                          .candidate = ARENA_NEW(a, bool, layout->row_count),
                          .redundant = ARENA_NEW(a, bool, layout->row_count)};
     if (a->failed) return NULL;
+    w->clear_cut = layout->model_row_count > 0 && test_rank(w, start->t, start->q, ON_TOLERANCE) <= count_off(w);
     if (count_off(w) > 0) find_candidates(w, start, q);
     return w;
 }
@@ -100,11 +106,21 @@ size_t mb_redundancy_switch_off(mb_redundancy *watch, const mb_motion *at)
     return test_rank(watch, at->t, at->q, OFF_TOLERANCE) >= count_off(watch) ? adopt_test(watch) : 0;
 }
 
+size_t mb_redundancy_switch_near_off(mb_redundancy *watch, const mb_motion *at)
+{
+    return watch->clear_cut && test_rank(watch, at->t, at->q, NEAR_TOLERANCE) > count_off(watch) ? adopt_test(watch)
+                                                                                                 : 0;
+}
+
 size_t mb_redundancy_switch_on(mb_redundancy *watch, const mb_motion *at)
 {
-    if (watch->candidate_count == 0) return 0;
+    if (watch->candidate_count == 0) {
+        if (watch->has_returned) mb_redundancy_switch_near_off(watch, at);
+        return 0;
+    }
     const size_t before = count_off(watch), after = test_rank(watch, at->t, at->q, ON_TOLERANCE);
     if (after >= before) return 0;
     adopt_test(watch);
+    watch->has_returned = true;
     return before - after;
 }

@@ -1,5 +1,6 @@
 #include "solver/run.h"
 
+#include "base/clock.h"
 #include "solver/readout.h"
 
 static mb_status deliver(mb_state *state, const mb_observer *observer, diag *d)
@@ -22,6 +23,15 @@ static mb_status deliver(mb_state *state, const mb_observer *observer, diag *d)
     return status;
 }
 
+static mb_status step(mb_state *state, const mb_observer *observer, diag *d)
+{
+    const double started = observer->timed ? clock_seconds() : 0;
+    const mb_status status = mb_state_step(state, d);
+    if (status == MB_OK && observer->timed)
+        observer->timed(observer->context, mb_state_statistics(state)->t, clock_seconds() - started);
+    return status;
+}
+
 mb_status mb_run(const mb_model *model, const mb_run_options *options, const mb_observer *observer,
                  mb_statistics *statistics, diag *d)
 {
@@ -31,9 +41,10 @@ mb_status mb_run(const mb_model *model, const mb_run_options *options, const mb_
     if (status == MB_OK && watching.begin) status = watching.begin(watching.context, mb_state_layout(state), d);
     if (status == MB_OK) status = deliver(state, &watching, d);
     while (status == MB_OK && !mb_state_finished(state)) {
-        status = mb_state_step(state, d);
+        status = step(state, &watching, d);
         if (status == MB_OK) status = deliver(state, &watching, d);
     }
+    if (state) mb_state_tell_warnings(state, d);
     if (statistics) *statistics = state ? *mb_state_statistics(state) : (mb_statistics){0};
     mb_state_free(state);
     return status;

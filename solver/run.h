@@ -12,6 +12,7 @@ typedef struct {
     mb_status (*begin)(void *context, const frame_layout *layout, diag *d);
     mb_status (*step)(void *context, const frame *step, diag *d); /* the start; every step, after its inner frames */
     mb_status (*row)(void *context, const frame *row, diag *d);   /* every row of the results */
+    void (*timed)(void *context, double t, double seconds);       /* after every step: its end, and its wall time */
     void *context;
 } mb_observer;
 

@@ -88,6 +88,9 @@ static mb_status find_start(mb_state *state, diag *d)
     mb_system_set(c->system, c->now.t, c->now.q, c->now.v);
     mb_system_accept(c->system);
     if (start->part[FRAME_MEASURE]) mb_turns_adopt(state->turns, &c->now, start->part[FRAME_MEASURE]);
+    if (start->part[FRAME_CHANNEL] &&
+        !mb_turns_adopt_channels(c->system, &c->now, mb_state_layout(state), start->part[FRAME_CHANNEL]))
+        return diag_no_memory(d);
     return mb_make_consistent(c->saddle, &c->settings, &c->now, &c->statistics.velocity_change, d);
 }
 
@@ -156,6 +159,7 @@ static mb_status settle(mb_state *state, diag *d)
     mb_system_set(c->system, at->t, at->q, at->v);
     if (c->layout->scene->legacy) watch_for_lost_revolutions(state, d);
     const mb_status status = mb_cautions_check(state->cautions, at->t, d);
+    if (c->settings.newton != MB_NEWTON_FIXED) mb_cautions_tell(state->cautions, d);
     mb_system_accept(c->system);
     return status;
 }
@@ -165,6 +169,9 @@ static mb_status begin(mb_state *state, diag *d)
     mb_course *c = &state->course;
     note_redundant_rows(state, d);
     note_missing_inertia(c, d);
+    if (c->settings.newton == MB_NEWTON_FIXED && c->layout->scene->contacts.count > 0)
+        diag_note(d, mb_model_place(c->layout),
+                  "rigid contacts end steps at impacts, so the steps differ in their work");
     c->statistics.lost_revolution_element = MB_NONE;
     if (c->settings.newton != MB_NEWTON_FIXED) {
         c->redundancy = mb_redundancy_create(c->saddle, &c->now, &c->arena);
@@ -345,4 +352,9 @@ const bool *mb_state_redundant_rows(const mb_state *state)
 double *mb_state_inputs(mb_state *state)
 {
     return state->course.layout->inputs;
+}
+
+void mb_state_tell_warnings(mb_state *state, diag *d)
+{
+    mb_cautions_tell(state->cautions, d);
 }

@@ -18,8 +18,8 @@ typedef struct {
 /* {0} runs the model as it is. What the pointers refer to outlives the state. */
 typedef struct {
     const mb_settings *settings; /* in place of the model's; copied */
-    /* Starts at this frame's time, positions and velocities, made consistent. Where the frame has measures, angle
-     * measures take their whole turns from them; a torsion spring's angle starts within half a turn of the model's. */
+    /* Starts at this frame's time, positions and velocities, made consistent. Angles take their whole turns from its
+     * measures and channels, where it has those; otherwise they start within half a turn of the model's. */
     const frame *start;
     /* The steps end at these rising times, without error control, and the run at the last. Each is also a row. Times up
      * to the start are passed over. */
@@ -80,4 +80,6 @@ const mb_statistics *mb_state_statistics(const mb_state *state);
 /* A flag for each row of FRAME_MULTIPLIER, whose names the layout has: it is left out as redundant at present. */
 const bool *mb_state_redundant_rows(const mb_state *state);
 double *mb_state_inputs(mb_state *state); /* the caller may change them between steps */
+/* Under `newton: fixed` a step keeps its warnings back, since wording them allocates. This words them. */
+void mb_state_tell_warnings(mb_state *state, diag *d);
 #endif

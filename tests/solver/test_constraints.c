@@ -24,7 +24,7 @@ static mb_model *parallelogram(double angle, const char *body, const char *solve
 }
 
 typedef struct {
-    double tilt, heights, first_energy, energy, coupler_kinetic;
+    double tilt, heights, gap, first_energy, energy, coupler_kinetic;
 } linkage;
 
 static void watch_linkage(void *context, const frame *step)
@@ -36,6 +36,7 @@ static void watch_linkage(void *context, const frame *step)
     if (step->t == 0) w->first_energy = energy;
     w->tilt = number_worst(w->tilt, mb_norm(mb_vec3_load(q + 18)));
     w->heights = number_worst(w->heights, fabs(q[2] - q[9]));
+    w->gap = number_worst(w->gap, fabs(hypot(q[14] + 0.25 - 0.5, q[16]) - 1)); /* of crank b, if the coupler is level */
     w->energy = number_worst(w->energy, fabs(energy - w->first_energy));
     w->coupler_kinetic = fmax(w->coupler_kinetic, coupler);
 }
@@ -72,6 +73,21 @@ static void a_row_that_is_redundant_only_when_flat_comes_back(void **state)
     assert_int_equal(end.statistics.redundant_rows, 4);
     assert_int_equal(end.statistics.reactivated_rows, 1);
     assert_near(w.tilt, 0, 1e-8);
+    assert_near(w.gap, 0, 1e-8);
+}
+
+/* It comes to rest there at the end of every swing, a little short of flat, where the row is all but redundant. */
+static void a_linkage_that_returns_to_lie_flat_runs_on(void **state)
+{
+    (void)state;
+    linkage w = {0};
+    mb_model *model = parallelogram(0, "", "end_time: 17");
+    model->settings.alpha = -0.1;
+    const run_end end = run_and_free(model, NULL, watch_linkage, &w);
+    assert_int_equal(end.statistics.rejections, 0);
+    assert_true(end.statistics.reactivated_rows > 10);
+    assert_near(w.tilt, 0, 1e-8);
+    assert_near(w.energy / w.coupler_kinetic, 0, 1e-4);
 }
 
 static void the_norms_of_euler_parameters_never_lose(void **state)
@@ -222,6 +238,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_planar_loop_loses_three_rows_of_its_last_joint),
         cmocka_unit_test(a_row_that_is_redundant_only_when_flat_comes_back),
+        cmocka_unit_test(a_linkage_that_returns_to_lie_flat_runs_on),
         cmocka_unit_test(the_norms_of_euler_parameters_never_lose),
         cmocka_unit_test(a_displaced_body_is_put_back_on_its_hinge),
         cmocka_unit_test(velocities_that_contradict_a_joint_are_projected),

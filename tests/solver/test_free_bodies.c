@@ -3,6 +3,8 @@
 #include <stdio.h>
 
 #include "base/number.h"
+#include "solver/linear/vector.h"
+#include "tests/support/bare_hht.h"
 #include "tests/support/models.h"
 #include "tests/support/runs.h"
 #include "tests/support/testing.h"
@@ -88,9 +90,6 @@ static void a_tumbling_body_keeps_its_energy_to_each_forms_order(void **state)
     (void)state;
     assert_near(run_tumble(negrut, -0.1, 1e-3).energy_change, -1.8244e-3, 1e-7);
     assert_near(run_tumble(negrut, -0.1, 5e-4).energy_change, -9.131e-4, 1e-7);
-    /* Undamped, the norm of the Euler parameters has an unstable mode, which round-off feeds: 1e-6 by the end. */
-    assert_near(run_tumble(freedyn, 0, 1e-3).worst_energy, 9.71e-5, 1e-6);
-    assert_near(run_tumble(freedyn, 0, 5e-4).worst_energy, 2.46e-5, 1e-6);
     assert_near(run_tumble(euler, -0.1, 1e-3).energy_change, -8.245e-8, 1e-10);
     assert_near(run_tumble(euler, -0.1, 5e-4).energy_change, -2.048e-8, 1e-10);
     const tumble damped = run_tumble(lie, -0.1, 1e-3), fine = run_tumble(lie, -0.1, 5e-4),
@@ -104,6 +103,38 @@ static void a_tumbling_body_keeps_its_energy_to_each_forms_order(void **state)
     assert_near(damped.worst_momentum, 0, 2e-6);
     assert_near(plain.worst_momentum, 0, 1e-6);
     assert_near(damped.worst_path, 0, 1e-12);
+}
+
+/* Undamped, theta . dtheta/dt alternates and grows. Each step feeds that mode the round-off of the norm over h, so its
+ * size is known only roughly: with the 13th digit of the spin changed, FreeDyn's own energy error ranges from 9.71e-5
+ * to 9.75e-5, and at half the step from 2.43e-5 to 2.48e-5. An alternating velocity cancels in the positions, which
+ * therefore are FreeDyn's to ten digits. */
+static void undamped_euler_parameters_have_an_unstable_mode(void **state)
+{
+    (void)state;
+    assert_near(run_tumble(freedyn, 0, 1e-3).worst_energy, 9.73e-5, 5e-7);
+    assert_near(run_tumble(freedyn, 0, 5e-4).worst_energy, 2.46e-5, 5e-7);
+    const double largest_by_window[] = {4.5e-8, 1.0e-7, 6.6e-7, 6.5e-6, 5.2e-5};
+    for (int finer = 1; finer <= 2; finer++) {
+        bare_hht hht;
+        bare_hht_open(&hht, free_body(TUMBLING, freedyn, 0, 1e-3 / finer, 10));
+        const mb_motion *now = &hht.course.now;
+        double radial = 0;
+        for (int window = 0, step = 1; window < 5; window++) {
+            double largest = 0;
+            for (; step <= 2000 * finer * (window + 1); step++) {
+                const double before = radial;
+                bare_hht_step(&hht, step * 1e-3 / finer);
+                radial = vector_inner(now->q + 3, now->v + 3, 4);
+                largest = number_worst(largest, fabs(radial));
+                if (window > 1) assert_true(radial * before < 0);
+            }
+            assert_near(largest * finer * finer / largest_by_window[window], 1, 0.05); /* two digits are given */
+        }
+        const mb_vec3 first_row = mb_apply_transposed(mb_rotation(mb_quat_load(now->q + 3)), (mb_vec3){1, 0, 0});
+        if (finer == 1) assert_near(first_row.x, 0.8140613377341, 1e-10);
+        bare_hht_close(&hht);
+    }
 }
 
 /* Euler's equations turn the spin of a symmetric body about its axis at (J3 - J1) / J1 w3 = 4 rad/s. */
@@ -152,6 +183,24 @@ static void watch_flips(void *context, const frame *step)
     w->least = fmin(w->least, spin);
 }
 
+static mb_vec3 spin_rate(mb_vec3 w)
+{
+    return (mb_vec3){-w.y * w.z, w.z * w.x, -w.x * w.y / 3}; /* Euler's equations for J = (1, 2, 3) */
+}
+
+/* By classical Runge-Kutta steps. */
+static double first_flip(mb_vec3 w)
+{
+    const double h = 1e-4;
+    long steps = 0;
+    for (; w.y > 0; steps++) {
+        const mb_vec3 k1 = spin_rate(w), k2 = spin_rate(mb_add_scaled(w, h / 2, k1));
+        const mb_vec3 k3 = spin_rate(mb_add_scaled(w, h / 2, k2)), k4 = spin_rate(mb_add_scaled(w, h, k3));
+        w = mb_add_scaled(w, h / 6, mb_add_scaled(mb_add(k1, k4), 2, mb_add(k2, k3)));
+    }
+    return (double)steps * h;
+}
+
 static void a_spin_about_the_middle_axis_flips(void **state)
 {
     (void)state;
@@ -160,6 +209,7 @@ static void a_spin_about_the_middle_axis_flips(void **state)
         free_body("mass: 1, inertia: [0.1, 0.2, 0.3], angular_velocity: [0.001, 5, 0.001]", lie, -0.1, 1e-3, 20), NULL,
         watch_flips, &w);
     assert_int_equal(w.count, 3);
+    assert_near(w.times[0] / first_flip((mb_vec3){0.001, 5, 0.001}), 1, 1e-3);
     assert_near(w.times[0], 3.539, 1e-9);
     assert_near(w.times[1], 10.160, 1e-9);
     assert_near(w.times[2], 16.782, 1e-9);
@@ -219,6 +269,7 @@ int main(void)
         cmocka_unit_test(euler_parameters_brake_a_rotor),
         cmocka_unit_test(lie_bodies_and_modified_newmark_keep_its_speed),
         cmocka_unit_test(a_tumbling_body_keeps_its_energy_to_each_forms_order),
+        cmocka_unit_test(undamped_euler_parameters_have_an_unstable_mode),
         cmocka_unit_test(a_symmetric_body_precesses),
         cmocka_unit_test(a_spin_about_the_middle_axis_flips),
         cmocka_unit_test(numerical_damping_has_its_spectral_radius),

@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "tests/support/bare_hht.h"
 #include "tests/support/models.h"
 #include "tests/support/runs.h"
 #include "tests/support/testing.h"
@@ -28,10 +29,18 @@ static mb_model *free_body(const char *body, const char *solver)
     return model_from_format("format: 1\nmodel: free\nbodies:\n  b: {%s}\nsolver: {type: HHT, %s}\n", body, solver);
 }
 
+static void expect_two_corrections(void *context, const mb_attempt *attempt)
+{
+    (void)context;
+    if (attempt->result == MB_ACCEPTED) assert_int_equal(attempt->corrections, 2);
+}
+
 /* NAN stands for a component that is not on record. */
 static void expect_end(mb_model *model, size_t steps, size_t rejections, mb_vec3 spin, double tolerance)
 {
-    const run_end end = run_and_free(model, NULL, NULL, NULL);
+    const bool legacy = mb_settings_are_legacy(&model->settings);
+    const run_end end =
+        run_and_free(model, &(mb_run_options){.log_attempt = legacy ? expect_two_corrections : NULL}, NULL, NULL);
     assert_int_equal(end.statistics.steps, steps);
     assert_int_equal(end.statistics.rejections, rejections);
     assert_int_equal(end.statistics.newton_failures, 0);
@@ -105,26 +114,67 @@ static void the_first_attempts_are_freedyns(void **state)
     }
 }
 
+static void substitutions_take_the_same_steps(void **state)
+{
+    (void)state;
+    const run_end renewed = run_and_free(free_body(TURNED EULER, LEGACY TIGHT), NULL, NULL, NULL);
+    mb_model *model = free_body(TURNED EULER, LEGACY TIGHT ", substitutions: 5");
+    model->settings.max_newton = 5;
+    const run_end substituted = run_and_free(model, NULL, NULL, NULL);
+    assert_int_equal(substituted.statistics.steps, 5060);
+    assert_int_equal(substituted.statistics.corrections, 10133);
+    for (size_t i = 3; i < 6; i++)
+        assert_near(substituted.v[0][i], renewed.v[0][i], 2e-10); /* FreeDyn's two differ by 6e-11 */
+}
+
+/* The tolerances are the last digits on record. */
 static void one_forced_step_of_a_rotor_is_freedyns(void **state)
 {
     (void)state;
     const struct {
         const char *body;
         size_t corrections;
-        double theta[4];
-    } cases[] = {{ROTOR EULER, 2, {0.9888348720278, 2.591433394598e-3, -1.155744674202e-3, 0.1489884042106}},
+        double theta[4], rate, lambda, error;
+    } cases[] = {{ROTOR EULER,
+                  2,
+                  {0.9888348720278, 2.591433394598e-3, -1.155744674202e-3, 0.1489884042106},
+                  147.9935352112,
+                  6.4344827e-3,
+                  2.2364418e4},
                  {ROTOR EULER ", newmark: modified",
                   2,
-                  {0.9888348707606, 2.591871423793e-3, -1.155741643400e-3, 0.1489884050252}},
+                  {0.9888348707606, 2.591871423793e-3, -1.155741643400e-3, 0.1489884050252},
+                  148.3271483900,
+                  6.4380357e-3,
+                  2.2362719e4},
                  {ROTOR EULER ", jacobian: no_qvv",
                   5,
-                  {0.9888348720311, 2.591432981440e-3, -1.155740124618e-3, 0.1489884042302}}};
+                  {0.9888348720311, 2.591432981440e-3, -1.155740124618e-3, 0.1489884042302},
+                  147.9935352499,
+                  6.4355748e-3,
+                  2.2364425e4}};
+    const double first_rates[] = {0, 2.5, -1.5, 150}, first_accelerations[] = {-22508.5, 360, 625, 0.75};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        const run_end end =
-            run_and_free(free_body(cases[i].body, LEGACY "step: 0.001, end_time: 0.001"), NULL, NULL, NULL);
-        assert_int_equal(end.statistics.corrections, cases[i].corrections);
+        bare_hht hht;
+        bare_hht_open(&hht, free_body(cases[i].body, LEGACY "step: 0.001, end_time: 0.001"));
+        const mb_motion *now = &hht.course.now;
+        for (size_t k = 0; k < 4; k++) {
+            assert_near(now->v[3 + k], first_rates[k], 1e-13);
+            assert_near(now->a[3 + k], first_accelerations[k], 1e-10);
+        }
+        assert_near(now->lambda[0], 0, 1e-12);
+        bare_hht_step(&hht, 0.001);
+        assert_int_equal(hht.course.statistics.corrections, cases[i].corrections);
         for (size_t k = 0; k < 4; k++)
-            assert_near(end.q[0][3 + k], cases[i].theta[k], 1e-13);
+            assert_near(now->q[3 + k], cases[i].theta[k], 1e-13);
+        assert_near(now->v[6], cases[i].rate, 1e-10);
+        assert_near(now->lambda[0], cases[i].lambda, 1e-10);
+        bare_hht_close(&hht);
+
+        attempt_log log = {0}; /* under step control the same step is the first attempt, and has its error estimated */
+        run_and_free(free_body(cases[i].body, LEGACY "adaptive: true, step: 1, output_step: 0.001, end_time: 0.001"),
+                     &(mb_run_options){.log_attempt = log_attempt, .context = &log}, NULL, NULL);
+        assert_near(log.attempts[0].error * log.attempts[0].error, cases[i].error, 1e-3);
     }
 }
 
@@ -256,6 +306,7 @@ int main(void)
         cmocka_unit_test(legacy_takes_freedyns_steps),
         cmocka_unit_test(v2_takes_freedyn2s_steps),
         cmocka_unit_test(the_first_attempts_are_freedyns),
+        cmocka_unit_test(substitutions_take_the_same_steps),
         cmocka_unit_test(one_forced_step_of_a_rotor_is_freedyns),
         cmocka_unit_test(every_branch_takes_freedyns_corrections),
         cmocka_unit_test(what_freedyn_refuses_as_overconstrained_runs_with_a_note),

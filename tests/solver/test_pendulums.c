@@ -9,6 +9,7 @@
 
 #define PERIOD 1.933334854373 /* 4 sqrt(J / (m g l)) K(1/2) */
 #define EULER "element: rigid_body_euler"
+#define FREEDYN "form: negrut, newton: legacy, max_newton: 10, error_norm: legacy, "
 #define PLAIN "keep_order: false, "
 
 typedef struct {
@@ -55,6 +56,7 @@ static void the_pendulum_has_its_energy_and_period(void **state)
                  {"", PLAIN "step: 0.001", 1.241e-5, 4.189e-6},
                  {"", PLAIN "step: 0.0005", 3.07e-6, 1.05e-6},
                  {EULER, "form: negrut, alpha: -0.01, step: 0.001", 1.249e-4, -9.87e-6},
+                 {EULER, "form: negrut, alpha: -0.01, step: 0.0005", 6.12e-5, -5.85e-6},
                  {EULER, "form: negrut, step: 0.001", 1.205e-3, -1.309e-4},
                  {EULER, "form: negrut, step: 0.0005", 6.01e-4, -6.66e-5}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -79,6 +81,11 @@ static void hht_without_damping_breaks_down_unless_the_control_is_ours(void **st
     mb_model *model = pendulum_model("", PLAIN "alpha: 0, step: 0.001, end_time: 20");
     assert_int_equal(mb_run(model, NULL, NULL, NULL, &d), MB_FAILED);
     assert_diag(&d, "set `alpha` to -0.05");
+    mb_model_free(model);
+    model = pendulum_model(EULER, FREEDYN
+                           "alpha: 0, adaptive: true, step: 0.001, output_step: 0.01, end_time: 10, h_min: 1.0e-7");
+    assert_int_equal(mb_run(model, NULL, NULL, NULL, &d),
+                     MB_FAILED); /* it stalls; a larger h_min only ends that sooner */
     mb_model_free(model);
     diag_free(&d);
     swing w = {.bodies = 1};
@@ -115,6 +122,16 @@ static run_end run_pendulum(const char *body, const char *solver)
     return run_and_free(pendulum_model(body, solver), NULL, NULL, NULL);
 }
 
+static void it_converges_in_two_corrections_a_step(void **state)
+{
+    (void)state;
+    assert_int_equal(run_pendulum(EULER, FREEDYN "eps: 1, step: 0.001, end_time: 1").statistics.corrections, 2000);
+    assert_near(position_error(run_pendulum("", PLAIN "step: 0.001, end_time: 1")), 1e-6, 5e-8);
+    const run_end fine = run_pendulum("", PLAIN "step: 0.0001, end_time: 1");
+    assert_near(fine.q[0][0], -0.49998329, 1e-8);
+    assert_near(fine.q[0][2], -0.0040873, 1e-7);
+}
+
 static double energy_of(run_end end)
 {
     return end.v[0][4] * end.v[0][4] / 6 + 9.81 * end.q[0][2];
@@ -128,7 +145,7 @@ static void generalized_alpha_is_of_second_order_and_damps_less(void **state)
     assert_true(log2(coarse / fine) >= 1.9);
     const double general = energy_of(run_pendulum("", PLAIN "rho_inf: 0.8, step: 0.005, end_time: 5"));
     const double hht = energy_of(run_pendulum("", PLAIN "alpha: -0.1111111111111111, step: 0.005, end_time: 5"));
-    assert_true(fabs(general) < fabs(hht));
+    assert_near(general / hht, 1.0 / 3, 0.1);
 }
 
 static void error_control_follows_its_tolerance(void **state)
@@ -151,20 +168,33 @@ static void error_control_follows_its_tolerance(void **state)
     }
 }
 
-/* At tighter tolerances the counts depend on round-off. */
+/* At the tighter tolerances round-off decides some rejections, and with them the error. When a mass changes in its last
+ * bit, FreeDyn's own counts spread over 5 % of its steps. */
 static void freedyns_step_control_rejects_often(void **state)
 {
     (void)state;
-#define LOOSE "adaptive: true, step: 0.05, output_step: 0.1, end_time: 1, eps: 1.0e-4"
-    const run_end legacy =
-        run_pendulum(EULER, LOOSE ", form: negrut, newton: legacy, max_newton: 10, error_norm: legacy");
-    assert_int_equal(legacy.statistics.steps, 57);
-    assert_int_equal(legacy.statistics.rejections, 8);
-    assert_near(position_error(legacy), 2.6e-3, 1e-4);
-    const run_end v2 = run_pendulum("", PLAIN LOOSE ", controller: legacy");
-    assert_int_equal(v2.statistics.steps, 51);
-    assert_int_equal(v2.statistics.rejections, 7);
-    assert_near(position_error(v2), 7.2e-4, 1e-5);
+    const struct {
+        bool legacy;
+        int digits;
+        double steps, rejections, error;
+    } cases[] = {{true, 4, 57, 8, 2.6e-3},  {true, 6, 242, 44, 3.1e-4},  {true, 8, 1073, 213, 6.4e-5},
+                 {false, 4, 51, 7, 7.2e-4}, {false, 6, 227, 30, 3.5e-5}, {false, 8, 1021, 147, 1.5e-5}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char solver[200];
+        snprintf(solver, sizeof solver, "%sadaptive: true, step: 0.05, output_step: 0.1, end_time: 1, eps: 1.0e-%d",
+                 cases[i].legacy ? FREEDYN : PLAIN "controller: legacy, ", cases[i].digits);
+        const run_end end = run_pendulum(cases[i].legacy ? EULER : "", solver);
+        const bool repeatable = cases[i].digits == 4;
+        const double margin = repeatable ? 0 : 0.05 * cases[i].steps, error = position_error(end) / cases[i].error;
+        assert_near((double)end.statistics.steps, cases[i].steps, margin);
+        assert_near((double)end.statistics.rejections, cases[i].rejections, margin);
+        if (repeatable)
+            assert_near(error, 1, 0.02);
+        else if (cases[i].legacy)
+            assert_near(error, 1, 0.1); /* most of it is the braking of Negrut's form, which no rejection changes */
+        else
+            assert_true(error < 3);
+    }
 }
 
 static void the_double_pendulum_keeps_its_energy_and_runs_in_real_time(void **state)
@@ -298,6 +328,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_pendulum_has_its_energy_and_period),
         cmocka_unit_test(hht_without_damping_breaks_down_unless_the_control_is_ours),
+        cmocka_unit_test(it_converges_in_two_corrections_a_step),
         cmocka_unit_test(generalized_alpha_is_of_second_order_and_damps_less),
         cmocka_unit_test(error_control_follows_its_tolerance),
         cmocka_unit_test(freedyns_step_control_rejects_often),

@@ -1,8 +1,8 @@
 /* What a run hands to its caller: rows, channels, restarts, and failures. */
 #include <string.h>
 
-#include "solver/integrators/integrator.h"
 #include "solver/readout.h"
+#include "tests/support/bare_hht.h"
 #include "tests/support/models.h"
 #include "tests/support/runs.h"
 #include "tests/support/testing.h"
@@ -92,14 +92,16 @@ static void channels_loads_and_reactions_have_their_values(void **state)
 }
 
 /* A disc winds a spring by 20 sin t, several turns, of which a frame's positions know nothing. */
-static void go_on_from_a_frame(bool legacy, double tolerance)
+#define SPRING_BY_LAW "type: expression_torque, axis: [0, 0, 1], torque: -wound"
+static void go_on_from_a_frame(const char *spring, bool legacy, double tolerance)
 {
-    mb_model *model =
-        model_from_text("model: m\nbodies:\n  disc: {mass: 1, inertia: [1, 1, 1], angular_velocity: [0, 0, 20]}\n"
-                        "joints:\n  axle: {type: revolute, body1: disc}\n"
-                        "measures:\n  wound: {type: angle, body1: disc}\n"
-                        "forces:\n  k: {type: expression_torque, body1: disc, axis: [0, 0, 1], torque: -wound}\n"
-                        "solver: {type: HHT, adaptive: true, step: 0.002, output_step: 0.5, end_time: 2}\n");
+    mb_model *model = model_from_format(
+        "format: 1\nmodel: m\nbodies:\n  disc: {mass: 1, inertia: [1, 1, 1], angular_velocity: [0, 0, 20]}\n"
+        "joints:\n  axle: {type: revolute, body1: disc}\n"
+        "measures:\n  wound: {type: angle, body1: disc}\n"
+        "forces:\n  k: {%s, body1: disc}\n"
+        "solver: {type: HHT, adaptive: true, step: 0.002, output_step: 0.5, end_time: 2}\n",
+        spring);
     if (legacy) {
         model->settings.form = MB_FORM_NEGRUT;
         model->settings.newton = MB_NEWTON_LEGACY;
@@ -122,8 +124,9 @@ static void go_on_from_a_frame(bool legacy, double tolerance)
 static void a_run_goes_on_from_a_frame_with_its_turns(void **state)
 {
     (void)state;
-    go_on_from_a_frame(false, 1e-4);
-    go_on_from_a_frame(true, 1); /* FreeDyn's form brakes the disc; a lost turn would show as 2 pi */
+    go_on_from_a_frame(SPRING_BY_LAW, false, 1e-4);
+    go_on_from_a_frame("type: torsion_spring, stiffness: 1, continuous: true", false, 1e-4);
+    go_on_from_a_frame(SPRING_BY_LAW, true, 1); /* FreeDyn's form brakes the disc; a lost turn would show as 2 pi */
 }
 
 /* The step after it is 1e7 times as long, and must not magnify its round-off. */
@@ -214,27 +217,16 @@ static void the_state_within_a_step_is_as_good_as_its_ends(void **state)
         model_from_text("model: m\nbodies:\n  b: {mass: 1, inertia: [1, 1, 1]}\n"
                         "forces:\n  f: {type: expression_force, body1: b, direction: [1, 0, 0], force: 6*t}\n"
                         "solver: {type: HHT, alpha: 0, step: 0.1, end_time: 1}\n");
-    mb_course course = {.settings = model->settings};
+    bare_hht hht;
     mb_motion inside;
-    void *method = NULL;
-    assert_ok(mb_system_create(model, MB_LIE_BODIES, false, &course.system, NULL), NULL);
-    course.layout = mb_system_layout(course.system);
-    assert_ok(mb_saddle_create(course.system, &course.saddle, NULL), NULL);
-    assert_true(mb_motion_allocate(&course.arena, course.layout, &course.now));
-    assert_true(mb_motion_allocate(&course.arena, course.layout, &inside));
-    assert_ok(mb_initial_motion(course.saddle, &course.settings, &course.now, NULL, NULL), NULL);
-    course.schedule = mb_schedule_start(&course.settings, &course.options, 0);
-    assert_ok(mb_hht_integrator.create(&course, &method, NULL), NULL);
-    assert_ok(mb_hht_integrator.step(method, 0.1, NULL), NULL);
-    mb_hht_integrator.within(method, 0.03, &inside);
+    bare_hht_open(&hht, model);
+    assert_true(mb_motion_allocate(&hht.course.arena, hht.course.layout, &inside));
+    bare_hht_step(&hht, 0.1);
+    mb_hht_integrator.within(hht.method, 0.03, &inside);
     assert_near(inside.a[0], 0.18, 1e-14);
     assert_near(inside.v[0], 3 * 0.03 * 0.03, 1e-14);
-    assert_near(inside.q[0] - 0.03 * 0.03 * 0.03, 0.3 * (course.now.q[0] - 1e-3), 1e-14);
-    mb_hht_integrator.free(method);
-    mb_saddle_free(course.saddle);
-    mb_system_free(course.system);
-    arena_free(&course.arena);
-    mb_model_free(model);
+    assert_near(inside.q[0] - 0.03 * 0.03 * 0.03, 0.3 * (hht.course.now.q[0] - 1e-3), 1e-14);
+    bare_hht_close(&hht);
 }
 
 int main(void)

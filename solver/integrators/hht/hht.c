@@ -115,7 +115,7 @@ static mb_status create(mb_course *course, void **self, diag *d)
     m->course = course;
     m->layout = course->layout;
     m->negrut = course->settings.form == MB_FORM_NEGRUT;
-    m->keeps_order = course->settings.keep_order && !m->negrut;
+    m->keeps_order = course->settings.keep_order && !m->negrut && course->settings.newton != MB_NEWTON_FIXED;
     for (size_t b = 0; m->negrut && b < m->layout->body_count; b++)
         m->modified_newmark = m->modified_newmark || m->layout->model->bodies.items[b].modified_newmark;
     if (!allocate(m)) return diag_no_memory(d);
@@ -153,27 +153,38 @@ static double estimate_error(hht *m)
     return h2 * h2 / hht_error_budget(m) * vector_inner(m->correction, m->correction, nv);
 }
 
-/* After a very short step: starts again from the consistent state nearest to `now`. */
+/* Starts again from the consistent state nearest to `now`. */
 static void start_anew(hht *m)
 {
     mb_course *c = m->course;
     mb_motion_copy(m->layout, &c->now, &m->trial);
-    if (mb_project_velocity(c->saddle, c->now.t, m->trial.q, m->trial.v, c->settings.vproj_tol, NULL) == MB_OK &&
+    if (mb_assemble(c->saddle, c->now.t, m->trial.q, NULL) == MB_OK &&
+        mb_project_velocity(c->saddle, c->now.t, m->trial.q, m->trial.v, c->settings.vproj_tol, NULL) == MB_OK &&
         mb_accelerations(c->saddle, &m->trial, NULL) == MB_OK)
         mb_motion_copy(m->layout, &m->trial, &c->now);
     forget_past(m);
 }
 
+/* Takes over which rows are off, and says whether one has come back. */
+static bool follow_rows(hht *m)
+{
+    const bool *rows_off = mb_saddle_rows_off(m->course->saddle);
+    bool *off = m->off + m->layout->nv, returned = false;
+    for (size_t r = 0; r < m->layout->row_count; r++) {
+        if (off[r] != rows_off[r]) m->has_factors = m->drift_known = false;
+        returned = returned || (off[r] && !rows_off[r]);
+        off[r] = rows_off[r];
+        if (off[r]) m->course->now.lambda[r] = 0;
+    }
+    return returned;
+}
+
 static mb_attempt_result attempt(hht *m, hht_plan plan, double *error)
 {
-    mb_course *c = m->course;
-    const bool *rows_off = mb_saddle_rows_off(c->saddle);
-    for (size_t r = 0; r < m->layout->row_count; r++) {
-        if (m->off[m->layout->nv + r] != rows_off[r]) m->has_factors = m->drift_known = false;
-        m->off[m->layout->nv + r] = rows_off[r];
-        if (rows_off[r]) c->now.lambda[r] = 0;
-    }
-    if (m->keeps_order && m->last_h > 0 && plan.h > LARGEST_GROWTH * m->last_h) start_anew(m);
+    /* A step would close the gap of a row that comes back with a kick, and magnify the round-off of a far shorter one.
+     */
+    const bool returned = follow_rows(m);
+    if (m->keeps_order && m->last_h > 0 && (returned || plan.h > LARGEST_GROWTH * m->last_h)) start_anew(m);
     m->h = plan.h;
     if (!m->negrut) hht_adjust_start(m);
     m->trial.t = plan.end;
@@ -232,7 +243,9 @@ static bool repair_rank(hht *m)
 {
     mb_course *c = m->course;
     if (!c->redundancy) return false;
-    const bool switched = mb_redundancy_switch_off(c->redundancy, &c->now) > 0;
+    const bool switched =
+        mb_redundancy_switch_off(c->redundancy, &c->now) > 0 ||
+        (c->settings.newton != MB_NEWTON_LEGACY && mb_redundancy_switch_near_off(c->redundancy, &c->now) > 0);
     return renew_idle_coordinates(m) || switched;
 }
 

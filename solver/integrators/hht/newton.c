@@ -214,13 +214,13 @@ static bool solve_by_velocity(hht *m)
     return false;
 }
 
-/* For real time: the same work in every step, and no test. */
+/* For real time: the same work in every step, and no test. A matrix serves two corrections. */
 static bool solve_fixed(hht *m)
 {
     mb_statistics *statistics = &m->course->statistics;
     for (int i = 0; i < m->course->settings.newton_iterations; i++) {
         if (i > 0) hht_evaluate(m);
-        if (!hht_factor(m, true)) return false;
+        if (i % 2 == 0 && !hht_factor(m, true)) return false;
         velocity_correction(m);
     }
     statistics->largest_last_correction = number_worst(statistics->largest_last_correction, m->last_correction);
