@@ -70,6 +70,33 @@ void document_judged_heading(document *page, int level, const char *text, verdic
     end_heading(page, level);
 }
 
+/* The length of "2e-05" or "4.7 %" at the start of a text; 0 for anything else. */
+static size_t breakable_figure(const char *text)
+{
+    double value;
+    const size_t length = *text >= '0' && *text <= '9' ? number_scan(text, &value) : 0;
+    if (length && text_starts_with(text + length, " %")) return length + strlen(" %");
+    return memchr(text, '-', length) ? length : 0;
+}
+
+/* A browser would end a line within such a figure, and "2e-" above "05" is easily misread. */
+static void add_prose(document *page, const char *text)
+{
+    text_buffer escaped = {0};
+    escape_html(&escaped, text);
+    for (const char *at = text_view(&escaped); *at;) {
+        const size_t length = breakable_figure(at);
+        if (length)
+            text_format(&page->html, "<span class=\"whole\">%.*s</span>", (int)length, at);
+        else
+            text_add_char(&page->html, *at);
+        at += length ? length : 1;
+    }
+    page->html.failed |= escaped.failed;
+    text_free(&escaped);
+    escape_markdown(&page->markdown, text);
+}
+
 static void add_led_text(document *page, const char *lead, const char *text)
 {
     if (lead) {
@@ -77,7 +104,7 @@ static void add_led_text(document *page, const char *lead, const char *text)
         add_text(page, lead);
         add_markup(page, "</b> ", "** ");
     }
-    add_text(page, text);
+    add_prose(page, text);
 }
 
 void document_paragraph(document *page, const char *style, const char *lead, const char *text)

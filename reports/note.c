@@ -72,17 +72,20 @@ static void add_plots(note *n, const finding *f, size_t most)
 /* Of each check that failed, the first plot in which the limit is crossed. */
 static void add_failure_plots(note *n)
 {
-    document_open(&n->page, "plots", NULL);
-    for (size_t i = 0, shown = 0; shown < MOST_FAILURE_PLOTS && i < n->record->findings.all.count; i++) {
+    size_t shown = 0;
+    for (size_t i = 0; shown < MOST_FAILURE_PLOTS && i < n->record->findings.all.count; i++) {
         const finding *f = n->record->findings.all.items[i];
         for (size_t j = 0; f->counts && f->verdict == VERDICT_FAIL && j < f->plots.count; j++) {
             if (!plot_exceeds_limit(f->plots.items[j])) continue;
+            if (shown++ == 0) {
+                document_heading(&n->page, 3, "Where a limit is crossed");
+                document_open(&n->page, "plots", NULL);
+            }
             add_plot(n, f->plots.items[j]);
-            shown++;
             break;
         }
     }
-    document_close(&n->page);
+    if (shown) document_close(&n->page);
 }
 
 static void add_head(note *n, bool with_index)
@@ -229,20 +232,26 @@ static void compose(note *n, bool with_index)
     if (n->record->migration) note_answers(page, &n->arena, n->record);
     add_freedyn_fault(n);
     note_in_short(page, &n->arena, n->record);
-    add_failure_plots(n);
+    if (!n->without_plots) add_failure_plots(n);
     note_diagnostics(page, &n->arena, n->record, true);
     if (has_checks(n->record, true)) document_heading(page, 2, "Checks");
     add_overview(n, true);
+    document_paragraph(page, "callout", NULL, n->without_plots);
+    document_open(page, "scope", NULL);
     if (n->mechanism.svg) {
         document_open(page, "mechanism", NULL);
         document_heading(page, 2, "The mechanism");
         document_figure(page, n->mechanism.svg, PICTURE_FILE, n->mechanism.caption);
         document_close(page);
     }
-    document_paragraph(page, "callout", NULL, n->without_plots);
+    document_open(page, "unchecked", NULL);
     note_not_checked(page, &n->arena, n->record);
+    document_close(page);
+    document_close(page);
     note_provenance(page, &n->arena, n->record);
-    note_signature(page);
+    note_signature(page, wording_format(&n->arena, "%s, with the verdict %s of %s.", n->record->name,
+                                        wording_verdict(model_record_verdict(n->record)),
+                                        wording_date(&n->arena, n->record->date)));
     document_open(page, "evidence", NULL);
     add_checks(n, true);
     add_checks(n, false);

@@ -246,12 +246,13 @@ void note_provenance(document *page, arena *a, const model_record *record)
     document_table_end(page);
 }
 
-void note_signature(document *page)
+void note_signature(document *page, const char *subject)
 {
     static const char *const cells[] = {"", "Name", "Date", "Signature", "Prepared by", "", "", "", "Reviewed by",
                                         "", "",     ""};
     document_open(page, "signature", NULL);
     document_heading(page, 2, "Sign-off");
+    document_paragraph(page, NULL, "For:", subject);
     document_paragraph(page, NULL, "Decision:", "☐ accepted   ☐ accepted with remarks   ☐ rejected");
     document_table_begin(page, NULL, 4);
     for (size_t i = 0; i < COUNT_OF(cells); i++)

@@ -10,5 +10,6 @@ void note_in_short(document *page, arena *a, const model_record *record); /* pas
 void note_diagnostics(document *page, arena *a, const model_record *record, bool serious);
 void note_not_checked(document *page, arena *a, const model_record *record);
 void note_provenance(document *page, arena *a, const model_record *record);
-void note_signature(document *page);
+/* `subject` says what is signed, since the sheet may be filed alone; it may be NULL. */
+void note_signature(document *page, const char *subject);
 #endif

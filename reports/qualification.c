@@ -198,7 +198,7 @@ static mb_status write_page(const char *path, const batch_record *batch, diag *d
     document_heading(&page, 2, "Every demand");
     for (size_t i = 0; i < batch->models.count; i++)
         write_case(&page, &list.arena, batch->models.items[i]);
-    note_signature(&page);
+    note_signature(&page, NULL);
     html_end(&page.html, NULL);
     const mb_status status = page.html.failed || list.arena.failed
                                  ? diag_no_memory(d)

@@ -45,9 +45,15 @@ class Readers(ScratchCase):
             self.assertEqual(stated, (suite.tests, suite.failures, suite.errors, suite.skipped))
             verdict = "error" if suite.errors else "fail" if suite.failures else "pass"
             self.assertEqual(verdict, self.summary[suite.name]["verdict"])
-        # GitLab shows only the first of the cases that share both names.
-        cases = [(case.classname, case.name) for suite in suites for case in suite]
-        self.assertEqual(len(cases), len(set(cases)))
+
+    def test_junit_names_each_case_once(self):
+        """A CI server may show only one of the cases that share both names."""
+        migrated = self.scratch / "migrated"
+        plumbline("migrate", "legacy-models/fast_rotor.fds", "-o", migrated)
+        for out in (self.out, migrated):
+            suites = junitparser.JUnitXml.fromfile(str(out / "junit.xml"))
+            cases = [(case.classname, case.name) for suite in suites for case in suite]
+            self.assertEqual(len(cases), len(set(cases)))
 
     def test_the_csv_has_a_row_per_check_and_no_formula(self):
         rows = read_csv(self.out / "summary.csv")
