@@ -58,8 +58,7 @@ static const fds_block_type *const block_types[] = {
     &fds_simulation,
     &fds_hht_solver,
     &fds_hht_negrut_solver,
-    &(const fds_block_type){"Solver", "NEWTON", FDS_SETTINGS,
-                            .remedy = "keep this static sweep in FreeDyn, or use Solver HHT"},
+    &fds_static_solver,
     &(const fds_block_type){"Solver", "Newton", FDS_SETTINGS,
                             .remedy = "it poses the model and simulates nothing; use Solver HHT"},
 };

@@ -193,5 +193,6 @@ const char *fds_write_settings(const fds_model *model, fds_profile profile, doc 
 extern const fds_block_type fds_flexible_body, fds_node_joint, fds_flex_measure;
 extern const fds_block_type fds_rigid_body, fds_generic_joint, fds_time_motion, fds_gear, fds_euler_measure,
     fds_gravity, fds_rigid_contact, fds_generic_force, fds_generic_torque, fds_translational_measure,
-    fds_rotational_measure, fds_parameter, fds_spline, fds_simulation, fds_hht_solver, fds_hht_negrut_solver;
+    fds_rotational_measure, fds_parameter, fds_spline, fds_simulation, fds_static_solver, fds_hht_solver,
+    fds_hht_negrut_solver;
 #endif

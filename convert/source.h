@@ -31,6 +31,8 @@ typedef struct {
     double alpha, tolerance, min_step, max_step;
     int corrections, substitutions, reuse_steps;
     bool modify_newmark, writes_every_step;
+    bool is_static;         /* a sweep in load steps of max_step */
+    const char *simulation; /* the subtype of that block */
     int simulation_line, solver_line, end_time_line, output_step_line, alpha_line;
 } fds_settings;
 

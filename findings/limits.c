@@ -14,6 +14,7 @@ static const struct {
     [LIMIT_LINEAR_CONSERVED] = {"linear_momentum_conserved", 1e-6},
     [LIMIT_ANGULAR_BALANCE] = {"angular_momentum_balance", 1e-2},
     [LIMIT_ANGULAR_CONSERVED] = {"angular_momentum_conserved", 1e-2},
+    [LIMIT_EQUILIBRIUM] = {"equilibrium", 1e-4},
     [LIMIT_POSITION] = {"constraints_position", 1e-6},
     [LIMIT_NORM] = {"constraints_norm", 1e-6},
     [LIMIT_VELOCITY] = {"constraints_velocity", 5e-3},

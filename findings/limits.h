@@ -12,6 +12,7 @@ typedef enum {
     LIMIT_LINEAR_CONSERVED,
     LIMIT_ANGULAR_BALANCE,
     LIMIT_ANGULAR_CONSERVED,
+    LIMIT_EQUILIBRIUM, /* of a static sweep, in place of those four */
     LIMIT_POSITION,
     LIMIT_NORM,
     LIMIT_VELOCITY,

@@ -3,6 +3,11 @@
 #include "base/number.h"
 #include "base/text.h"
 
+bool mb_settings_are_static(const mb_settings *s)
+{
+    return text_equal(s->type, "static");
+}
+
 const char *mb_settings_profile(const mb_settings *s)
 {
     if (mb_settings_are_legacy(s)) return "legacy";
@@ -40,7 +45,8 @@ const char *mb_settings_describe(arena *a, const mb_settings *s)
     text_buffer line = {0};
     text_add(&line, s->type);
     (text_equal(s->type, "HHT") ? describe_hht : describe_acceleration_form)(&line, s);
-    if (!s->adaptive || s->step < s->end_time) add_figure(&line, s->adaptive ? "steps up to" : "fixed step", s->step);
+    const char *fixed = mb_settings_are_static(s) ? "load step" : "fixed step";
+    if (!s->adaptive || s->step < s->end_time) add_figure(&line, s->adaptive ? "steps up to" : fixed, s->step);
     if (s->newton == MB_NEWTON_FIXED) add_figure(&line, "Newton corrections per step:", s->newton_iterations);
     if (s->statics) text_add(&line, ", from equilibrium");
     add_figure(&line, "to t =", s->end_time);

@@ -38,6 +38,9 @@ static inline bool mb_settings_are_legacy(const mb_settings *s)
     return s->newton == MB_NEWTON_LEGACY && s->form == MB_FORM_NEGRUT;
 }
 
+/* Its steps are equilibria, and nothing moves. */
+bool mb_settings_are_static(const mb_settings *s);
+
 static inline bool mb_settings_use_baumgarte(const mb_settings *s)
 {
     return s->baumgarte_alpha > 0 || s->baumgarte_beta > 0;

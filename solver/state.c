@@ -8,6 +8,7 @@
 #include "solver/events/events.h"
 #include "solver/integrators/march.h"
 #include "solver/linear/vector.h"
+#include "solver/modes/start.h"
 #include "solver/readout.h"
 #include "solver/turns.h"
 
@@ -46,7 +47,6 @@ static mb_status check_request(const mb_state *state, const mb_model *model, dia
     const mb_run_options *options = &state->course.options;
     if (model->bodies.count == 0) return refuse(model, "the model has no body", "add one", d);
     if (!state->integrator) return refuse(model, "the solver's type is not known", "use HHT", d);
-    if (s->statics) return refuse(model, "a start from static equilibrium is not available", "remove `statics`", d);
     if (!(s->step > 0 && s->output_step > 0 && s->end_time >= 0 && isfinite(s->end_time)))
         return refuse(model, "the step, the output step or the end time is not positive", "correct it", d);
     if (options->start && !(options->start->part[FRAME_POSITION] && options->start->part[FRAME_VELOCITY]))
@@ -77,7 +77,7 @@ static mb_status find_start(mb_state *state, diag *d)
 {
     mb_course *c = &state->course;
     const frame *start = c->options.start;
-    if (!start) return mb_initial_motion(c->saddle, &c->settings, &c->now, &c->statistics.velocity_change, d);
+    if (!start) return mb_starting_motion(c->saddle, &c->settings, &c->now, &c->statistics.velocity_change, d);
     c->now.t = start->t;
     vector_copy(c->now.q, start->part[FRAME_POSITION], c->layout->nq);
     for (size_t b = 0; c->layout->kind == MB_LIE_BODIES && b < c->layout->body_count; b++) {

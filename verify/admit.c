@@ -253,7 +253,8 @@ static mb_status copy_frames(door *o, admission *result, diag *d)
     if (status != MB_OK || result->flaw.message) return status;
     /* Differences cost three frames at each end. */
     const size_t count = track_count(result->frames);
-    const size_t needed = FEWEST_FRAMES + (after_gap == 1 ? 1u : 0u) + (o->layout.width[FRAME_VELOCITY] ? 0u : 6u);
+    size_t needed = FEWEST_FRAMES + (after_gap == 1 ? 1u : 0u) + (o->layout.width[FRAME_VELOCITY] ? 0u : 6u);
+    if (mb_settings_are_static(&o->rig->model->settings)) needed = 2;
     if (count < needed || !(track_end_time(result->frames) > result->gap_end))
         result->flaw = (run_flaw){
             VERDICT_UNPROVEN,

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "solver/modes/start.h"
 #include "solver/readout.h"
 #include "verify/tight.h"
 
@@ -145,7 +146,7 @@ static mb_status set_up(model_rig *rig, diag *d)
     /* Its notes on redundant rows are the run's to give. */
     const mb_settings modern = tight_modern_settings(&rig->model->settings);
     diag notes = {0};
-    status = mb_initial_motion(rig->saddle, &modern, &rig->start, NULL, &notes);
+    status = mb_starting_motion(rig->saddle, &modern, &rig->start, NULL, &notes);
     if (status != MB_OK) diag_append(d, &notes);
     diag_free(&notes);
     if (status != MB_OK) return status;

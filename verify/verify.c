@@ -6,6 +6,7 @@
 #include "verify/inspection.h"
 #include "verify/lead_in.h"
 #include "verify/reference.h"
+#include "verify/sweep.h"
 
 typedef struct {
     model_rig *rig;
@@ -49,6 +50,8 @@ static mb_status refuse_physics(hearing *h, track *frames, diag *d)
 
 static mb_status judge_steps(hearing *h, track *steps, track *rows, diag *d)
 {
+    if (mb_settings_are_static(&h->rig->model->settings))
+        return sweep_judge(&h->in, h->admitted.frames, steps, h->run, d);
     const evidence seen = {.frames = h->admitted.frames, .given_velocities = true};
     if (track_layout(seen.frames)->width[FRAME_VELOCITY] == 0) {
         diag_error(d, DIAG_NOWHERE, "the steps of the run were recorded without their velocities");
@@ -110,6 +113,7 @@ static evidence evidence_of(const mb_model *model, const verify_file_options *op
 static mb_status judge_rows(hearing *h, track *rows, const verify_file_options *options, diag *d)
 {
     inspection *in = &h->in;
+    if (mb_settings_are_static(&h->rig->model->settings)) return sweep_judge(in, h->admitted.frames, rows, h->run, d);
     tight_run tight = {0};
     track *completed = NULL;
     const char *lacking = NULL, *remedy = "write the results with a smaller output step";

@@ -55,6 +55,11 @@ static mb_status choose_parts(convergence_study *s)
 
 static mb_status study_model(job *j, const mb_model *model, const integrator_list *ladder)
 {
+    if (mb_settings_are_static(&model->settings)) {
+        diag_error(&j->diagnostics, (diag_place){model->path, 0}, "a static sweep has no error of its steps to refine");
+        diag_remedy(&j->diagnostics, "check its equilibria with `plumbline verify`");
+        return MB_BAD_INPUT;
+    }
     convergence_study s = {.job = j, .model = model, .integrator = mb_find_integrator(model->settings.type)};
     mb_status status = choose_parts(&s);
     if (status == MB_OK) status = study_refine(&s);

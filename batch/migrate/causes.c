@@ -236,6 +236,11 @@ mb_status migration_explain(migration *m, const finding *physics, finding *of)
 {
     inquiry q = {.m = m, .by_motion = of->verdict == VERDICT_FAIL, .kinds = COMPARE_STATES};
     if (m->legacy->expectations.count) return MB_OK;
+    if (mb_settings_are_static(&m->legacy->settings)) { /* which has no settings to try */
+        const char *motion = name_faulty_motion(m);
+        if (motion) of->message = finding_text(m->job->findings, "%s %s", of->message, motion);
+        return MB_OK;
+    }
     mb_status status = measure_error(&q, m->legacy, m->legacy_run.steps, &q.error);
     /* A measure that should be constant has no range to speak of, so measures decide only where the states agree. */
     if (status == MB_OK && q.by_motion && q.error <= 1) {

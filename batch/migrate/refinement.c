@@ -61,12 +61,24 @@ static mb_status take_as_accurate(migration *m, const mb_model *model, mb_record
     return status;
 }
 
+/* Equilibria have no error of their steps, so one run is exact. */
+static mb_status solve_sweep(migration *m)
+{
+    const mb_model *model = m->solved.model;
+    if (mb_record(model, NULL, PHYSICS_STEP_PARTS, 0, &m->refined_run, NULL) != MB_OK) return MB_OK;
+    m->accurate = m->refined_run.steps;
+    m->accurate_settings = model->settings;
+    m->accurate_error = 0;
+    return MB_OK;
+}
+
 mb_status migration_refine(migration *m)
 {
     mb_model model = *m->solved.model;
     mb_statistics last = {0};
     double share = NAN, ratio = 2; /* the share of its limit that the worst check of physics is expected to use */
     m->accurate_error = NAN;
+    if (mb_settings_are_static(&model.settings)) return solve_sweep(m);
     if (can_start_from_modern_run(m)) {
         model.settings = m->accurate_settings = m->modern->settings;
         m->accurate = m->modern_run.steps;

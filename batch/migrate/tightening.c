@@ -180,7 +180,8 @@ mb_status migration_verify(migration *m)
 {
     attempt first = {0}, last = {0};
     mb_status status = try_document(m, &first);
-    if (status == MB_OK && first.share > 1 && !m->edited && !mb_settings_are_legacy(&first.model->settings))
+    if (status == MB_OK && first.share > 1 && !m->edited && !mb_settings_are_legacy(&first.model->settings) &&
+        !mb_settings_are_static(&first.model->settings))
         status = tighten(m, &first, &last);
     const bool cured = last.model && last.share <= 1;
     if (status == MB_OK && cured) status = write_tightened(m, &last.model->settings, &first.model->settings);

@@ -39,11 +39,7 @@ static void build(fds_importer *in)
     settings->simulation_line = in->block->head->number;
     settings->end_time_line = fds_line_of(in, "SimulationTimeEnd");
     settings->output_step_line = fds_line_of(in, "OutputTimeStepSize");
-    if (!text_equal(in->block->head->value, "Dynamic"))
-        fds_remark_at(in, settings->simulation_line, FDS_HARMLESS,
-                      fds_text(in, "with Solver HHT the run is dynamic, though the block says %s",
-                               fds_quote(in, in->block->head->value)),
-                      NULL);
+    settings->simulation = in->block->head->value;
     fds_read_initial_state(in);
 }
 
@@ -59,10 +55,32 @@ static void choose_output_step(fds_importer *in)
                   fds_text(in, "%s is taken", number_exact(in->model->output_step).text));
 }
 
+/* FreeDyn writes every load step, and goes on to the first that is not before the end time. */
+static void fit_load_steps(fds_importer *in)
+{
+    fds_model *model = in->model;
+    const double step = in->source->settings.max_step, steps = fmax(1, ceil(model->end_time / step - 1e-9));
+    if (fabs(steps * step - model->end_time) > 1e-9 * step) {
+        number_parse(number_rounded(steps * step, 15).text, &model->end_time);
+        fds_remark_at(in, in->source->settings.end_time_line, FDS_HARMLESS,
+                      fds_text(in, "FreeDyn ends a static sweep after a whole number of steps, here at t = %s",
+                               number_exact(model->end_time).text),
+                      NULL);
+    }
+    model->output_step = step;
+    model->output_begin = 0;
+    model->exact_output = true;
+}
+
 void fds_finish_times(fds_importer *in)
 {
     fds_model *model = in->model;
     const fds_settings *settings = &in->source->settings;
+    if (!settings->is_static && !text_equal(settings->simulation, "Dynamic"))
+        fds_remark_at(in, settings->simulation_line, FDS_HARMLESS,
+                      fds_text(in, "with Solver HHT the run is dynamic, though the block says %s",
+                               fds_quote(in, settings->simulation)),
+                      NULL);
     if (in->start_time != 0) {
         fds_remark_at(in, in->start_time_line, in->uses_time ? FDS_ANOTHER_MODEL : FDS_HARMLESS,
                       "FreeDyn ignores SimulationTimeBegin, and starts at t = 0",
@@ -74,6 +92,7 @@ void fds_finish_times(fds_importer *in)
             model->output_begin = fmax(model->output_begin - fmax(in->start_time, 0), 0);
         }
     }
+    if (settings->is_static) fit_load_steps(in);
     if (model->output_step <= 0) choose_output_step(in);
     if (model->end_time > 0) return;
     fds_remark_at(in, settings->end_time_line, FDS_ANOTHER_MODEL,

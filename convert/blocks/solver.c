@@ -1,4 +1,4 @@
-/* convert/blocks/solver.c: FreeDyn's HHT solver, and the settings of each profile. */
+/* convert/blocks/solver.c: FreeDyn's HHT solver and its static sweep, and the settings of each profile. */
 #include "convert/importer.h"
 
 static const char *const keys[] = {"Alpha",
@@ -57,6 +57,29 @@ static void build(fds_importer *in)
 const fds_block_type fds_hht_solver = {"Solver", "HHT", FDS_SETTINGS, keys, build};
 const fds_block_type fds_hht_negrut_solver = {"Solver", "HHT_Negrut", FDS_SETTINGS, keys, build};
 
+static const char *const static_keys[] = {"SolverMaxTimeStep",
+                                          "EpsForNormOfForceResiduum",
+                                          "EpsForNormOfConstraintResiduum",
+                                          "MaxNumberOfIterations",
+                                          "MaxNumberOfStepSizeReductions",
+                                          "Mode",
+                                          NULL};
+
+/* The other keys steer FreeDyn's iteration. Ours goes on to round-off. */
+static void build_static(fds_importer *in)
+{
+    const double default_step = 0.1;
+    fds_settings *settings = &in->source->settings;
+    settings->is_static = true;
+    settings->solver_line = in->block->head->number;
+    settings->max_step = fds_real(in, "SolverMaxTimeStep", FDS_OPTIONAL, default_step);
+    if (!(settings->max_step > 0))
+        fds_error(in, fds_line_of(in, "SolverMaxTimeStep"), "have a value that cannot be read",
+                  "SolverMaxTimeStep is not positive", "give the time from one load step to the next");
+}
+
+const fds_block_type fds_static_solver = {"Solver", "NEWTON", FDS_SETTINGS, static_keys, build_static};
+
 static void set_number(doc *tree, doc_node *solver, const char *key, double number, int line)
 {
     doc_node *node = doc_set(tree, solver, key, doc_number(tree, number));
@@ -93,12 +116,28 @@ static const char *set_legacy_solver(const fds_settings *settings, doc *tree, do
     return settings->substitutions ? "solver key substitutions" : NULL;
 }
 
+static const char *set_static_solver(const fds_model *model, fds_profile profile, doc *tree, doc_node *solver)
+{
+    doc_comment(tree, solver, "A static sweep: each step is an equilibrium under the loads of its time.");
+    doc_set(tree, solver, "type", doc_text(tree, "static"));
+    set_number(tree, solver, "end_time", model->end_time, model->source->settings.end_time_line);
+    set_number(tree, solver, "step", model->source->settings.max_step, 0);
+    if (profile == FDS_PROFILE_LEGACY) {
+        set_legacy_bodies(model->source, tree);
+        doc_set(tree, solver, "form", doc_text(tree, "negrut"));
+        doc_set(tree, solver, "newton", doc_text(tree, "legacy"));
+        set_number(tree, solver, "vproj_tol", 1e-5, 0);
+    }
+    return "static sweep";
+}
+
 const char *fds_write_settings(const fds_model *model, fds_profile profile, doc *tree)
 {
     const fds_settings *settings = &model->source->settings;
     doc_node *solver = doc_map(tree);
     if (solver) solver->where = (diag_place){arena_text(&tree->arena, model->source->path), settings->solver_line};
     doc_set(tree, tree->root, "solver", solver);
+    if (settings->is_static) return set_static_solver(model, profile, tree, solver);
     doc_set(tree, solver, "type", doc_text(tree, "HHT"));
     set_number(tree, solver, "end_time", model->end_time, settings->end_time_line);
     const bool every_step = settings->writes_every_step && profile == FDS_PROFILE_LEGACY;

@@ -49,8 +49,15 @@ static const mb_field hht_fields[] = {
     {0},
 };
 
+static const mb_field static_fields[] = {
+    {"form", AT(form), MB_CHOICE, "`negrut`, with the next key, copies FreeDyn's faults", .choices = forms},
+    {"newton", AT(newton), MB_CHOICE, "`legacy`, with that key", .choices = newton_rules},
+    {0},
+};
+
 #define ODE_METHOD(name, keys, family) {#name, true, mb_##keys##_fields, mb_##keys##_adapts},
-static const mb_method methods[] = {{"HHT", false, hht_fields}, MB_ODE_METHODS(ODE_METHOD)};
+static const mb_method methods[] = {
+    {"HHT", false, hht_fields}, {"static", true, static_fields}, MB_ODE_METHODS(ODE_METHOD)};
 
 const mb_field *const load_solver_fields = common_fields;
 
@@ -73,10 +80,10 @@ const mb_field *mb_method_key(const mb_method *method, const char *key)
     return field ? field : load_find_field(method->fields, key);
 }
 
-/* What a method's keys do not say. HHT's table overwrites the last two. */
+/* What a method's keys do not say. HHT's table overwrites the last three. */
 static mb_settings bare_settings(const mb_method *method)
 {
-    return (mb_settings){.type = method->name, .adaptive = method->adapts, .keep_order = true};
+    return (mb_settings){.type = method->name, .rho_inf = -1, .adaptive = method->adapts, .keep_order = true};
 }
 
 mb_settings mb_method_defaults(const mb_method *method, const mb_settings *from)
@@ -173,6 +180,8 @@ static bool check_rules(loader *l, const doc_node *solver)
          "add the one or remove the other"},
         {s->newton == MB_NEWTON_FIXED && s->adaptive, "newton", "newton: fixed excludes adaptive steps",
          "remove one of them"},
+        {mb_settings_are_static(s) && (negrut || s->newton != MB_NEWTON_VELOCITY) && !(negrut && legacy), "newton",
+         "a static sweep takes form: negrut and newton: legacy together, or neither", "remove both"},
         {s->substitutions && !legacy, "substitutions", "substitutions needs newton: legacy", "remove it"},
         {s->reuse_steps && !legacy, "reuse_steps", "reuse_steps needs newton: legacy", "remove it"},
         {!s->adaptive && !mb_step_divides(s->step, s->output_step), "output_step",

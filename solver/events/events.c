@@ -53,7 +53,7 @@ static bool allocate(mb_events *e)
 static bool follows_laws(const mb_course *c)
 {
     return strcmp(mb_settings_profile(&c->settings), "modern") == 0 && c->settings.newton != MB_NEWTON_FIXED &&
-           c->schedule.kind != MB_SCHEDULE_LEGACY;
+           c->schedule.kind != MB_SCHEDULE_LEGACY && !mb_settings_are_static(&c->settings);
 }
 
 /* Takes `after`, which is on the constraints, through the instant. */

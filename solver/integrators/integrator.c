@@ -25,7 +25,7 @@ const mb_integrator *mb_find_integrator(const char *name)
     name = mb_method_own_name(name);
     for (size_t i = 0; name && i < COUNT_OF(integrators); i++)
         if (text_equal_any_case(name, integrators[i]->name)) return integrators[i];
-    return NULL;
+    return name && text_equal_any_case(name, mb_static_sweep.name) ? &mb_static_sweep : NULL;
 }
 
 const mb_integrator *mb_integrator_at(size_t index)

@@ -57,4 +57,6 @@ mb_status mb_course_may_attempt(mb_course *course, diag *d);
 void mb_course_attempted(mb_course *course, const mb_attempt *attempt);
 
 extern const mb_integrator mb_hht_integrator;
+/* It integrates nothing, so it has no family, and only mb_find_integrator gives it. */
+extern const mb_integrator mb_static_sweep;
 #endif
