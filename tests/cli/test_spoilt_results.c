@@ -121,17 +121,28 @@ static process_result judge(scratch_folder *s, const spoiling *c, const char *re
                        : plumbline(s, "verify", "model.yaml", "--results", results);
 }
 
+/* That the sound results pass need be shown only once. */
+static bool is_first_of_its_kind(const spoiling *c)
+{
+    const spoiling *first = cases;
+    while (first->model != c->model || first->compared != c->compared || first->positions_alone != c->positions_alone)
+        first++;
+    return first->name == c->name;
+}
+
 static void never_passes(void **state)
 {
     const spoiling *c = *state;
     scratch_folder folder = scratch_open(), *s = &folder;
     const char *text = arena_format(&s->arena, "format: 1\nmodel: trial\n%s", c->model);
     scratch_write(s, "model.yaml", text);
-    solve(s, c, "model.yaml", "good.csv", false);
-    assert_exit(judge(s, c, "good.csv"), 0);
+    const bool first = is_first_of_its_kind(c);
+    if (first || !c->from) solve(s, c, "model.yaml", "good.csv", false);
+    if (first) assert_exit(judge(s, c, "good.csv"), 0);
 
-    scratch_write(s, "bad.csv", scratch_read(s, "good.csv"));
-    if (c->from) {
+    if (!c->from) {
+        scratch_write(s, "bad.csv", scratch_read(s, "good.csv"));
+    } else {
         scratch_write(s, "other.yaml", text);
         scratch_replace(s, "other.yaml", c->from, c->to);
         solve(s, c, "other.yaml", "bad.csv", true);
