@@ -251,7 +251,8 @@ static bool lacks_moment(const result_pairing *p, frame_part part, size_t item)
     bool from_crf = false;
     for (int side = 0; side < SIDES; side++)
         from_crf = from_crf || (p->sides[side].file && p->sides[side].file->files[LEGACY_CRF]);
-    return part == FRAME_REACTION && from_crf && item < p->outline.rows.count && p->outline.rows.items[item].at_node;
+    return part == FRAME_REACTION && from_crf && item < p->outline.rows.count && p->outline.rows.items[item].at_node &&
+           p->outline.rows.items[item].angular;
 }
 
 /* Wrenches of one name add up: those of a joint's rows, or with redundant rows all that act on a body. */

@@ -1,9 +1,9 @@
 #include "model/balance.h"
 
-static mb_balance of_modes(const mb_flexible *body, const double *eta, mb_vec3 w, const double *rates)
+static mb_body_totals of_modes(const mb_flexible *body, const double *eta, mb_vec3 w, const double *rates)
 {
     const size_t n = body->modes;
-    mb_balance balance = {0};
+    mb_body_totals balance = {0};
     mb_vec3 turning = mb_apply(body->inertia, w), vibrating = MB_ZERO;
     for (size_t j = 0; j < n; j++) {
         turning = mb_add_scaled(turning, eta[j], mb_apply(body->slopes[j], w));
@@ -20,16 +20,39 @@ static mb_balance of_modes(const mb_flexible *body, const double *eta, mb_vec3 w
     return balance;
 }
 
-static mb_balance of_rigid(mb_vec3 inertia, mb_vec3 w)
+static mb_body_totals of_rigid(mb_vec3 inertia, mb_vec3 w)
 {
     const mb_vec3 momentum = mb_times(inertia, w);
-    return (mb_balance){.momentum = momentum, .internal = mb_inner(w, momentum) / 2};
+    return (mb_body_totals){.momentum = momentum, .internal = mb_inner(w, momentum) / 2};
 }
 
-mb_balance mb_body_balance(const mb_body *body, const double *q, const double *v)
+mb_body_totals mb_body_balance(const mb_body *body, const double *q, const double *v)
 {
     const mb_vec3 velocity = mb_vec3_load(v), w = mb_vec3_load(v + 3);
-    mb_balance balance = body->flexible ? of_modes(body->flexible, q + 7, w, v + 6) : of_rigid(body->inertia, w);
+    mb_body_totals balance = body->flexible ? of_modes(body->flexible, q + 7, w, v + 6) : of_rigid(body->inertia, w);
     balance.kinetic = body->mass * mb_inner(velocity, velocity) / 2 + balance.internal;
     return balance;
+}
+
+mb_mode_balance mb_mode_balance_at(const mb_body *body, size_t mode, const double *q, const double *v)
+{
+    const mb_flexible *f = body->flexible;
+    const double *eta = q + 7, *rates = v + 6;
+    const mb_vec3 w = mb_vec3_load(v + 3);
+    mb_mode_balance balance = {rates[mode], mb_inner(w, mb_apply(f->slopes[mode], w)) / 2 -
+                                                f->stiffness[mode] * eta[mode] - f->damping[mode] * rates[mode]};
+    for (size_t j = 0; f->curvatures && j < f->modes; j++)
+        balance.force += eta[j] * mb_inner(w, mb_apply(f->curvatures[mode * f->modes + j], w)) / 2;
+    for (size_t j = 0; f->couplings && j < f->modes; j++) {
+        balance.momentum += eta[j] * mb_inner(w, f->couplings[j * f->modes + mode]);
+        balance.force += rates[j] * mb_inner(w, f->couplings[mode * f->modes + j]);
+    }
+    return balance;
+}
+
+bool mb_model_has_modes(const mb_model *model)
+{
+    for (size_t b = 0; b < model->bodies.count; b++)
+        if (model->bodies.items[b].flexible) return true;
+    return false;
 }

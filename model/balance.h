@@ -10,9 +10,17 @@ typedef struct {
     double internal; /* the part of that which is not the centre's: rotation and vibration */
     double strain;
     double loss_rate; /* the power of the modal damping */
-} mb_balance;
+} mb_body_totals;
 
 /* q is R, the Euler parameters and the modes; v is dR/dt, the angular velocity in the body's axes and the modes' rates.
  */
-mb_balance mb_body_balance(const mb_body *body, const double *q, const double *v);
+mb_body_totals mb_body_balance(const mb_body *body, const double *q, const double *v);
+/* Of one mode, for Lagrange's equation d(momentum)/dt = force + the force of the loads and joints. */
+typedef struct {
+    double momentum; /* dT/d(rate) */
+    double force;    /* dT/d(eta), less the elastic and the damping force */
+} mb_mode_balance;
+mb_mode_balance mb_mode_balance_at(const mb_body *body, size_t mode, const double *q, const double *v);
+
+bool mb_model_has_modes(const mb_model *model); /* some body is flexible */
 #endif

@@ -81,8 +81,9 @@ static void store_pose(legacy_reader *r, size_t b)
     memcpy(q + 7, numbers + 12, body->modes * sizeof *q);
 }
 
-/* A load's moment is about the centre already. A reaction's is a couple beside the force at its point. */
-static void store_wrenches(legacy_reader *r, legacy_file file, const legacy_link *link)
+/* A load's moment is about the centre already. A reaction's is a couple beside the force at its point.
+ * `kept` is 1 in each component of the force that belongs to this entry. */
+static void store_wrenches(legacy_reader *r, legacy_file file, const legacy_link *link, mb_vec3 kept)
 {
     const frame *row = &r->in->row;
     double *pair = row->part[legacy_format_of(file)->part] + FRAME_WRENCH_PAIR * link->item;
@@ -90,7 +91,7 @@ static void store_wrenches(legacy_reader *r, legacy_file file, const legacy_link
     for (size_t k = 0; k < r->count / LEGACY_HALF; k++) {
         if (link->element && link->bodies[k] == MB_GROUND) continue;
         const double *half = r->numbers + LEGACY_HALF * k;
-        const mb_vec3 force = mb_vec3_load(half + 3);
+        const mb_vec3 force = mb_times(kept, mb_vec3_load(half + 3));
         mb_vec3 moment = mb_vec3_load(half + 9);
         if (file == LEGACY_CRF && link->element && row->part[FRAME_POSITION]) {
             const mb_vec3 centre = mb_vec3_load(row->part[FRAME_POSITION] + r->set.layout.bodies[link->bodies[k]].q);
@@ -137,7 +138,8 @@ static mb_status store_entry(legacy_reader *r, legacy_file file, size_t i, size_
     else if (file <= LEGACY_ARF)
         memcpy(part + r->set.layout.bodies[link->item].v, r->numbers, expected * sizeof *part);
     else if (file == LEGACY_FRF || file == LEGACY_CRF)
-        store_wrenches(r, file, link);
+        for (size_t k = 0; k < span; k++) /* the first rows of a joint at a node are along the global axes */
+            store_wrenches(r, file, link + k, span > 1 ? mb_axis((int)k) : (mb_vec3){1, 1, 1});
     else
         for (size_t k = 0; k < span; k++)
             part[link[k].item] = file == LEGACY_LRF ? r->numbers[k] / member->entries[i + k].sign : r->numbers[k];

@@ -132,6 +132,22 @@ static void body_rates(const survey *s, const frame_body *body, const frame *bef
     }
 }
 
+/* The root mean square over the body's mass of what its modes add to the speeds. */
+static double modal_speed(const survey *s, const frame_body *body, double mass, const frame *before, const frame *now)
+{
+    const bool can_differ = s->layout->width[FRAME_POSITION] && before && now->t > before->t;
+    double squares = 0;
+    for (size_t k = 0, at = body->q + 7; k < body->modes; k++, at++) {
+        double rate = 0;
+        if (s->layout->width[FRAME_VELOCITY])
+            rate = now->part[FRAME_VELOCITY][body->v + 6 + k];
+        else if (can_differ)
+            rate = (now->part[FRAME_POSITION][at] - before->part[FRAME_POSITION][at]) / (now->t - before->t);
+        squares += rate * rate;
+    }
+    return sqrt(squares / mass);
+}
+
 static void survey_motion(survey *s, const frame *before, const frame *now)
 {
     memset(s->sum, 0, s->islands->count * sizeof *s->sum);
@@ -142,7 +158,9 @@ static void survey_motion(survey *s, const frame *before, const frame *now)
         mb_vec3 rates[2];
         body_rates(s, body, before, now, rates);
         const double speed = mb_norm(rates[0]), spin = mb_norm(rates[1]);
-        raise_to(&s->islands->of[i].speed, speed + body_gyration_radius(solid) * spin);
+        const double vibration = solid->flexible ? modal_speed(s, body, solid->mass, before, now) : 0;
+        s->sum[i] += solid->mass * vibration * vibration / 2;
+        raise_to(&s->islands->of[i].speed, speed + vibration + body_gyration_radius(solid) * spin);
         raise_to(&s->islands->of[i].spin, spin);
         s->sum[i] += (solid->mass * speed * speed + mb_inner(rates[1], mb_times(solid->inertia, rates[1]))) / 2;
         if (s->layout->width[FRAME_POSITION])

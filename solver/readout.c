@@ -189,7 +189,7 @@ static mb_vec3 yaw_pitch_roll(mb_mat3 axes)
 
 static void write_our_body_channels(const mb_body *body, const double *q, const double *v, mb_vec3 gravity, double *out)
 {
-    const mb_balance balance = mb_body_balance(body, q, v);
+    const mb_body_totals balance = mb_body_balance(body, q, v);
     out[0] = balance.strain - body->mass * mb_inner(gravity, mb_vec3_load(q));
     out[1] = balance.kinetic + out[0];
     put(out + 2, yaw_pitch_roll(mb_rotation(mb_quat_unit(mb_quat_load(q + 3)))));
@@ -201,7 +201,7 @@ static double *write_body_channels(const mb_body *body, const double *q, const d
     const mb_quat theta = mb_quat_load(q + 3);
     const mb_mat3 turned = mb_rotation(theta);
     const mb_vec3 velocity = mb_vec3_load(v), spin = mb_vec3_load(v + 3);
-    const mb_balance balance = mb_body_balance(body, q, v);
+    const mb_body_totals balance = mb_body_balance(body, q, v);
     vector_copy(out, q, 7);
     out = put(out + 7, velocity);
     out = put(out, mb_apply(turned, spin));

@@ -121,6 +121,16 @@ static run_flaw match_bodies(door *o)
                               "have results that lack a body",
                               name,
                               NAN};
+        const size_t given = from->bodies[place[b]].modes, needed = o->rig->layout->bodies[b].modes;
+        if (given != needed)
+            return (run_flaw){VERDICT_UNPROVEN,
+                              "complete",
+                              finding_text(o->texts, "The results hold %zu modes of \"%s\", and the model has %zu.",
+                                           given, name, needed),
+                              "compute them again with this model and its modal data, and write every mode",
+                              "have results with other modes than their model",
+                              name,
+                              NAN};
     }
     return (run_flaw){0};
 }
@@ -185,10 +195,11 @@ static void translate(door *o, admission *result)
     o->out.flags = FRAME_STEP | (o->in.flags & (FRAME_BEFORE_EVENT | FRAME_AFTER_EVENT));
     for (size_t b = 0; b < o->rig->body_count; b++) {
         const frame_body *body = &from->bodies[o->place[FRAME_POSITION][b]];
-        double *q = o->out.part[FRAME_POSITION] + RIG_NQ * b;
-        memcpy(q, o->in.part[FRAME_POSITION] + body->q, RIG_NQ * sizeof *q);
+        const mb_body_range *range = &o->rig->layout->bodies[b];
+        double *q = o->out.part[FRAME_POSITION] + range->q;
+        memcpy(q, o->in.part[FRAME_POSITION] + body->q, range->nq * sizeof *q);
         if (o->out.part[FRAME_VELOCITY])
-            memcpy(o->out.part[FRAME_VELOCITY] + RIG_NV * b, o->in.part[FRAME_VELOCITY] + body->v, RIG_NV * sizeof *q);
+            memcpy(o->out.part[FRAME_VELOCITY] + range->v, o->in.part[FRAME_VELOCITY] + body->v, range->nv * sizeof *q);
         if (!(fabs(mb_quat_norm(mb_quat_load(q + 3)) - 1) < 0.5))
             result->flaw =
                 (run_flaw){VERDICT_FAIL,

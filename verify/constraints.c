@@ -84,7 +84,7 @@ static void look_at_frame(void *self, inspection *in, const station *here)
     model_rig *rig = in->rig;
     const double t = here->at.t;
     for (size_t b = 0; b < rig->body_count; b++)
-        peak_note(&c->norm, fabs(mb_quat_norm(mb_quat_load(here->given + RIG_NQ * b + 3)) - 1), t, b);
+        peak_note(&c->norm, fabs(mb_quat_norm(mb_quat_load(here->given + here->at.bodies[b].q + 3)) - 1), t, b);
     if (rig->row_count == 0) return;
 
     mb_system_gaps(rig->system, c->values);
@@ -109,6 +109,20 @@ static double body_speed(const sample *at, size_t body, double length)
     return mb_norm(sample_velocity(at, body)) + length * mb_norm(sample_body_spin(at, body));
 }
 
+/* How far the modes of a body have moved, and by how much their rates miss that: both as lengths. */
+static void follow_modes(const model_rig *rig, const interval *span, size_t body, double *moved, double *missed)
+{
+    const double *first = sample_modes(&span->from->at, body), *last = sample_modes(&span->to->at, body);
+    double *reached = rig->difference;
+    for (size_t mode = 0; mode < rig->layout->bodies[body].modes; mode++) {
+        reached[mode] = first[mode];
+        for (size_t k = 0; k < span->stencil_count; k++)
+            reached[mode] += span->weight[k] * sample_mode_rates(&span->stencil[k]->at, body)[mode];
+    }
+    *moved = rig_modal_distance(rig, body, last, first);
+    *missed = rig_modal_distance(rig, body, last, reached);
+}
+
 /* The rotation vector of an interval is the integral of the angular velocity plus h^2 w0 x w1 / 12. That series fails
  * above a radian, where only the error along the axis counts. */
 static void follow_path(void *self, inspection *in, const interval *span)
@@ -126,11 +140,13 @@ static void follow_path(void *self, inspection *in, const interval *span)
         const mb_vec3 twist = mb_add_scaled(mb_sub(turn, spun), -span->length * span->length / 12, coning);
         const double angle = mb_norm(turn), length = in->scales[in->rig->island_of[b]].size.length;
         const double angle_error = angle > 1 ? fabs(mb_inner(twist, turn)) / angle : mb_norm(twist);
-        const double error = mb_norm(mb_sub(moved, swept)) + length * angle_error;
+        double bent, missed;
+        follow_modes(in->rig, span, b, &bent, &missed);
+        const double error = mb_norm(mb_sub(moved, swept)) + length * angle_error + missed;
         path_sums *sums = &c->paths[b];
         sums->error += error;
         finding_series_add(&sums->growth, to->t, sums->error);
-        sums->travel += mb_norm(moved) + length * angle;
+        sums->travel += mb_norm(moved) + length * angle + bent;
         sums->integral += mb_norm(swept) + length * mb_norm(spun);
         peak_note(&sums->worst, error, to->t, b);
         const double stride = span->length * fmax(body_speed(from, b, length), body_speed(to, b, length));

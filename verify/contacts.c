@@ -96,11 +96,11 @@ bool contacts_hide_impact(const inspection *in, const station *before, const sta
     return false;
 }
 
-static double distance_squared(const model_rig *rig, const double *v, const double *w)
+static double distance_squared(const model_rig *rig, const double *v, const sample *other)
 {
     double sum = 0;
     for (size_t b = 0; b < rig->body_count; b++)
-        sum += rig_mass_square(rig, b, v, w);
+        sum += rig_mass_square(rig, b, other->q, v, other->v);
     return sum;
 }
 
@@ -134,10 +134,10 @@ const impact_forecast *contacts_forecast(const inspection *in, const interval *s
     double best = INFINITY, enough = 0;
     for (size_t k = 0; k < COUNT_OF(touches) * COUNT_OF(shares) && !(best < enough); k++) {
         if (!try_impact(rig, span->from, touches[k % 2], shares[k / 2], forecast)) continue;
-        const double miss = distance_squared(rig, forecast->trial.v, span->to->at.v);
+        const double miss = distance_squared(rig, forecast->trial.v, &span->to->at);
         if (!(miss < best)) continue;
         best = miss;
-        enough = 1e-18 * distance_squared(rig, forecast->trial.v, span->from->at.v);
+        enough = 1e-18 * distance_squared(rig, forecast->trial.v, &span->from->at);
         vector_copy(forecast->v, forecast->trial.v, nv);
         memcpy(forecast->contacts, rig->impacts.contacts, rig->impacts.count * sizeof *forecast->contacts);
     }

@@ -40,18 +40,22 @@ static double slope_weight(const window *w, size_t low, size_t high, size_t cent
 static void add_side(window *w, size_t centre, size_t count, bool forwards, const double *weights)
 {
     for (size_t b = 0; b < w->rig->body_count; b++) {
-        const double *origin = frame_at(w, centre)->part[FRAME_POSITION] + RIG_NQ * b, *last = origin;
+        const mb_body_range *range = &w->at.bodies[b];
+        double *v = w->at.v + range->v;
+        const double *origin = frame_at(w, centre)->part[FRAME_POSITION] + range->q, *last = origin;
         mb_vec3 turn = MB_ZERO, velocity = sample_velocity(&w->at, b), spin = sample_body_spin(&w->at, b);
         for (size_t k = 1; k <= count; k++) {
-            const double *q = frame_at(w, forwards ? centre + k : centre - k)->part[FRAME_POSITION] + RIG_NQ * b;
+            const double *q = frame_at(w, forwards ? centre + k : centre - k)->part[FRAME_POSITION] + range->q;
             const mb_vec3 step = frame_turn_nearest(mb_quat_load(last + 3), mb_quat_load(q + 3), MB_ZERO);
             turn = frame_turn_nearest(mb_quat_load(origin + 3), mb_quat_load(q + 3), mb_add(turn, step));
             velocity = mb_add_scaled(velocity, weights[k], mb_sub(mb_vec3_load(q), mb_vec3_load(origin)));
             spin = mb_add_scaled(spin, weights[k], turn);
+            for (size_t mode = 0; mode < range->modes; mode++)
+                v[RIG_NV + mode] += weights[k] * (q[RIG_NQ + mode] - origin[RIG_NQ + mode]);
             last = q;
         }
-        mb_vec3_store(w->at.v + RIG_NV * b, velocity);
-        mb_vec3_store(w->at.v + RIG_NV * b + 3, spin);
+        mb_vec3_store(v, velocity);
+        mb_vec3_store(v + 3, spin);
     }
 }
 

@@ -3,6 +3,8 @@
  * is the energy that the numerics made. It is kept for each island, where joints do no work, and for the translation
  * and the rotation of each body, where they do: a large machine would otherwise hide the error of a small part.
  *
+ * The modes of a flexible body count with its rotation, and their elastic and damping forces as loads.
+ *
  * With the scale E and the work Theta that passed through,
  *     rho = E / (E + Theta),    G <- rho max(0, G + dr),    Z <- rho max(0, Z - dr),
  * so a loss cannot pay for a later gain, and an error is forgotten as fast as the energy is exchanged. */
@@ -46,7 +48,8 @@ typedef struct {
     split_work *terms; /* of the interval in hand; per term 2 */
     double *drives;    /* likewise per row */
     double *load_sum;  /* per island, in the frame in hand */
-    split_work *works;
+    double *damped;    /* per body, in the interval in hand */
+    split_work *works, *modal_works;
     energy_result result;
 } energy_state;
 
@@ -60,6 +63,8 @@ static mb_status start(void *self, inspection *in, diag *d)
     e->drives = ARENA_NEW(&in->arena, double, rig->row_count);
     e->load_sum = ARENA_NEW(&in->arena, double, rig->island_count);
     e->result.works = e->works = ARENA_NEW(&in->arena, split_work, rig->action_count);
+    e->result.modal_works = e->modal_works = ARENA_NEW(&in->arena, split_work, rig->body_count);
+    e->damped = ARENA_NEW(&in->arena, double, rig->body_count);
     return ledger_open(&e->book, sizeof(page) + account_count(rig) * sizeof(entry), &in->arena, d);
 }
 
@@ -98,6 +103,8 @@ static void add_point(void *self, inspection *in, const interval *span, const sa
             e->terms[half].of[WORK_OF_TIME] += dt * at->effort[i] * at->speed[half];
         e->drives[i - rig->load_count] += dt * at->drive[i - rig->load_count];
     }
+    for (size_t b = 0; b < rig->body_count; b++)
+        if (at->bodies[b].modes) e->damped[b] += dt * sample_balance(rig, at, b).loss_rate;
 }
 
 static void book_work(energy_state *e, size_t index, split_work work)
@@ -139,7 +146,42 @@ static double kinetic_change(mb_vec3 inertia, mb_vec3 before, mb_vec3 after)
     return mb_inner(mb_times(inertia, mb_sub(after, before)), mb_add(after, before)) / 2;
 }
 
-/* Across an impact the change that the model forecasts, the work of drivers less the loss, counts as explained. */
+/* Of a translation or a rotation over an interval. Across an impact the change that the model forecasts, the work of
+ * drivers less the loss, is the jump and counts as explained. */
+typedef struct {
+    double after, change, jump;
+} kinetic_step;
+
+static kinetic_step step_of(const model_rig *rig, const interval *span, size_t b, size_t half)
+{
+    const mb_body *body = &rig->model->bodies.items[b];
+    const sample *from = &span->from->at, *to = &span->to->at;
+    const sample forecast = sample_of(rig, from->q, span->impact ? span->impact->v : from->v);
+    if (half && body->flexible) {
+        const double expected = sample_balance(rig, &forecast, b).internal, after = sample_balance(rig, to, b).internal;
+        return (kinetic_step){after, after - expected, expected - sample_balance(rig, from, b).internal};
+    }
+    const size_t at = from->bodies[b].v + 3 * half;
+    const mb_vec3 inertia = half ? body->inertia : (mb_vec3){body->mass, body->mass, body->mass};
+    const mb_vec3 before = mb_vec3_load(from->v + at), expected = mb_vec3_load(forecast.v + at),
+                  after = mb_vec3_load(to->v + at);
+    return (kinetic_step){mb_inner(mb_times(inertia, after), after) / 2, kinetic_change(inertia, expected, after),
+                          kinetic_change(inertia, before, expected)};
+}
+
+/* The strain energy has a formula, so its work needs no quadrature. */
+static void book_deformation(energy_state *e, const model_rig *rig, const interval *span, size_t b)
+{
+    const double strained =
+        sample_balance(rig, &span->to->at, b).strain - sample_balance(rig, &span->from->at, b).strain;
+    const split_work work = {.of = {[WORK_PASSIVE] = -strained, [WORK_OF_RATES] = -e->damped[b]}};
+    book_work(e, body_account(rig, b) + 1, work);
+    book_work(e, rig->island_of[b], work);
+    for (int part = 0; part < WORK_PARTS; part++)
+        e->modal_works[b].of[part] += work.of[part];
+    e->damped[b] = 0;
+}
+
 static void book_bodies(energy_state *e, const model_rig *rig, const interval *span)
 {
     entry *entries = ((page *)e->book.record)->of;
@@ -148,19 +190,15 @@ static void book_bodies(energy_state *e, const model_rig *rig, const interval *s
         const mb_body *body = &rig->model->bodies.items[b];
         const size_t island = rig->island_of[b], first = body_account(rig, b);
         for (size_t half = 0; half < 2; half++) {
-            const mb_vec3 inertia = half ? body->inertia : (mb_vec3){body->mass, body->mass, body->mass};
-            const mb_vec3 before = mb_vec3_load(from->v + RIG_NV * b + 3 * half);
-            const mb_vec3 after = mb_vec3_load(to->v + RIG_NV * b + 3 * half);
-            const mb_vec3 forecast = span->impact ? mb_vec3_load(span->impact->v + RIG_NV * b + 3 * half) : before;
-            const double change = kinetic_change(inertia, forecast, after),
-                         jump = kinetic_change(inertia, before, forecast);
-            entries[first + half].kinetic = mb_inner(mb_times(inertia, after), after) / 2;
-            entries[first + half].residual += change;
-            entries[island].kinetic += entries[first + half].kinetic;
-            entries[island].residual += change;
-            e->result.kinetic_change += jump + change;
-            e->result.impact_work += jump;
+            const kinetic_step step = step_of(rig, span, b, half);
+            entries[first + half].kinetic = step.after;
+            entries[first + half].residual += step.change;
+            entries[island].kinetic += step.after;
+            entries[island].residual += step.change;
+            e->result.kinetic_change += step.jump + step.change;
+            e->result.impact_work += step.jump;
         }
+        if (body->flexible) book_deformation(e, rig, span, b);
         const mb_vec3 moved = mb_sub(sample_position(to, b), sample_position(from, b));
         const split_work gravity = {.of[WORK_PASSIVE] = body->mass * mb_inner(rig->model->gravity, moved)};
         book_work(e, first, gravity);
@@ -174,7 +212,7 @@ static void note_first_frame(energy_state *e, const model_rig *rig, const statio
 {
     for (size_t b = 0; b < rig->body_count; b++) {
         const double moving = mb_inner(first->momenta[b].force, sample_velocity(&first->at, b)) / 2;
-        const double turning = mb_inner(first->momenta[b].moment, first->at.spin[b]) / 2;
+        const double turning = sample_balance(rig, &first->at, b).internal;
         e->accounts[body_account(rig, b)].seen.kinetic = moving;
         e->accounts[body_account(rig, b) + 1].seen.kinetic = turning;
         e->bodies[b].kinetic = moving + turning;

@@ -22,6 +22,7 @@ typedef struct {
     energy_error gain, loss;           /* of the worst island */
     energy_error body_gain, body_loss; /* of the worst translation or rotation */
     const split_work *works;           /* per action, over the whole run */
+    const split_work *modal_works;     /* per body, of its elastic and damping forces */
     double gravity_work, impact_work, kinetic_change, residual;
     peak jump; /* the largest error of an island in one interval, over its scale */
 } energy_result;

@@ -156,6 +156,10 @@ static void tabulate_work(inspection *in, const energy_result *result)
         sum = (split_work){0};
         works = false;
     }
+    for (size_t b = 0; b < rig->body_count; b++)
+        if (rig->model->bodies.items[b].flexible)
+            add_row(in->list, table, finding_text(in->list, "deformation of %s", rig->model->bodies.items[b].name),
+                    result->modal_works[b]);
     if (rig->impacts.count > 0) add_total(in->list, table, "impacts", result->impact_work);
     add_total(in->list, table, "change of the kinetic energy", result->kinetic_change);
     add_total(in->list, table, "not explained by any work", result->residual);

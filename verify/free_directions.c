@@ -3,9 +3,11 @@
  * w that no force explains. With the means B0 of B and B1 of (s - 1/2) B along the path, and K = (M, B0^T; B0, 0):
  *     K (z, mu) = (I, 0),    lambda = -mu / h,
  *     K (y, .)  = (M w + I + h^2 B1^T dlambda/dt, 0),    w <- rho y,    x = sqrt(w^T M w / 2E).
+ * The modes of a flexible body have momenta and forces of their own, and count with its rotation.
  * The rate of lambda needs the next interval, so each is finished one late, and two factorisations take turns. */
 #include <string.h>
 
+#include "solver/linear/vector.h"
 #include "verify/momentum.h"
 
 enum { PROBE_EVERY = 16 };
@@ -16,8 +18,11 @@ typedef struct {
     double middle, length, end;
     mb_saddle *saddle;
     mb_mat3 *axes;
-    mb_wrench *impulse; /* per body, global */
-    mb_wrench *tilt;    /* B1 per term, global */
+    mb_wrench *impulse;    /* per body, global */
+    mb_wrench *tilt;       /* B1 per term, global */
+    double *modal_impulse; /* at the modes' places in a velocity */
+    double *modal_tilt;    /* laid out as a sample's `modal_unit` */
+    double *q;             /* at which M was taken */
     double *lambda;
     double *kept; /* rho per island */
 } stage;
@@ -35,9 +40,11 @@ typedef struct {
     stage stages[3]; /* the one before, the one that waits, the one in hand */
     size_t count;
     mb_wrench *mean; /* B0 per term, global */
+    double *modal_mean;
     double from_middle;
     const mb_row *rows;
-    mb_wrench *drift; /* w per body, global */
+    mb_wrench *drift;    /* w per body, global */
+    double *modal_drift; /* at the modes' places in a velocity; the rest is workspace */
     double *x;
     mb_saddle *saddles[2];
     island_drift *islands;
@@ -54,9 +61,14 @@ static mb_status start(void *self, inspection *in, diag *d)
         f->stages[i] = (stage){.axes = ARENA_NEW(a, mb_mat3, rig->body_count),
                                .impulse = ARENA_NEW(a, mb_wrench, rig->body_count),
                                .tilt = ARENA_NEW(a, mb_wrench, rig->term_count),
+                               .modal_impulse = ARENA_NEW(a, double, rig->layout->nv),
+                               .modal_tilt = ARENA_NEW(a, double, rig->modes_before[rig->term_count]),
+                               .q = ARENA_NEW(a, double, rig->layout->nq),
                                .lambda = ARENA_NEW(a, double, rig->row_count),
                                .kept = ARENA_NEW(a, double, rig->island_count)};
     f->mean = ARENA_NEW(a, mb_wrench, rig->term_count);
+    f->modal_mean = ARENA_NEW(a, double, rig->modes_before[rig->term_count]);
+    f->modal_drift = ARENA_NEW(a, double, rig->layout->nv);
     f->drift = ARENA_NEW(a, mb_wrench, rig->body_count);
     f->x = ARENA_NEW(a, double, rig->layout->nv + rig->row_count);
     f->islands = ARENA_NEW(a, island_drift, rig->island_count);
@@ -86,6 +98,10 @@ static void add_point(void *self, inspection *in, const interval *span, const sa
         f->mean[term] = wrench_add_scaled(f->mean[term], share, at->unit[term]);
         now->tilt[term] = wrench_add_scaled(now->tilt[term], share * offset, at->unit[term]);
     }
+    for (size_t k = rig->modes_before[first_row_term(rig)]; k < rig->modes_before[rig->term_count]; k++) {
+        f->modal_mean[k] += share * at->modal_unit[k];
+        now->modal_tilt[k] += share * offset * at->modal_unit[k];
+    }
     if (fabs(offset) >= f->from_middle) return;
     f->from_middle = fabs(offset);
     memcpy(now->axes, at->axes, rig->body_count * sizeof *now->axes);
@@ -112,14 +128,52 @@ static void find_impulses(const model_rig *rig, const interval *span, mb_wrench 
                                                                 span->stencil[k]->at.unit[term]);
 }
 
+/* Adds `factor` times the values of a term to the modes of its body. */
+static void add_to_modes(const model_rig *rig, size_t term, double factor, const double *by_term, double *sum)
+{
+    const mb_body_range *range = &rig->layout->bodies[rig->body_of[term]];
+    vector_add(sum + range->v + RIG_NV, factor, by_term + rig->modes_before[term], range->modes);
+}
+
+static void find_modal_impulses(const model_rig *rig, const interval *span, double *impulse)
+{
+    const sample *from = &span->from->at, forecast = sample_of(rig, from->q, span->impact ? span->impact->v : from->v);
+    for (size_t b = 0; b < rig->body_count; b++) {
+        for (size_t mode = 0; mode < from->bodies[b].modes; mode++) {
+            double sum = sample_mode_balance(rig, &span->to->at, b, mode).momentum -
+                         sample_mode_balance(rig, &forecast, b, mode).momentum;
+            for (size_t k = 0; k < span->stencil_count; k++)
+                sum -= span->weight[k] * sample_mode_balance(rig, &span->stencil[k]->at, b, mode).force;
+            impulse[from->bodies[b].v + RIG_NV + mode] = sum;
+        }
+    }
+    for (size_t k = 0; k < span->stencil_count; k++)
+        for (size_t i = 0; i < rig->load_count; i++)
+            for (size_t term = rig->actions[i].first; term < rig->actions[i].end; term++)
+                add_to_modes(rig, term, -span->impulse[k][i], span->stencil[k]->at.modal_unit, impulse);
+}
+
+static void store_impulses(double *x, const model_rig *rig, const stage *s)
+{
+    vector_copy(x, s->modal_impulse, rig->layout->nv);
+    for (size_t b = 0; b < rig->body_count; b++)
+        store_in_axes(x + rig->layout->bodies[b].v, s->axes[b], s->impulse[b]);
+}
+
 static bool factorise(free_state *f, model_rig *rig, const interval *span, const stage *now)
 {
+    vector_copy(now->q, span->from->at.q, rig->layout->nq);
+    if (rig->layout->has_modes) rig_set(rig, &span->from->at); /* only then does M depend on the state */
     mb_system_fill_saddle(rig->system);
     for (size_t i = 0; i < rig->row_count; i++) {
         const action *row = &rig->actions[rig->load_count + i];
-        for (size_t term = row->first; term < row->end; term++)
-            store_in_axes(f->rows[i].values + RIG_NV * (term - row->first), now->axes[rig->body_of[term]],
-                          f->mean[term]);
+        double *values = f->rows[i].values;
+        for (size_t term = row->first; term < row->end; term++) {
+            const mb_body_range *range = &rig->layout->bodies[rig->body_of[term]];
+            store_in_axes(values, now->axes[rig->body_of[term]], f->mean[term]);
+            vector_copy(values + RIG_NV, f->modal_mean + rig->modes_before[term], range->modes);
+            values += range->nv;
+        }
     }
     memcpy(mb_saddle_rows_off(now->saddle), span->from->rows_off, rig->row_count * sizeof(bool));
     return mb_saddle_factor_filled(now->saddle, NULL) == MB_OK;
@@ -135,18 +189,24 @@ static void solve(free_state *f, const model_rig *rig, const stage *s)
 static void probe_freedoms(free_state *f, const inspection *in, const stage *s)
 {
     const model_rig *rig = in->rig;
-    for (size_t i = 0; i < rig->layout->nv; i++) {
-        const mb_body *body = &rig->model->bodies.items[i / RIG_NV];
-        const double length = in->scales[rig->island_of[i / RIG_NV]].size.length;
-        const double inertia = i % RIG_NV < 3 ? body->mass : mb_component(body->inertia, (int)(i % 3)) / length;
-        f->x[i] = inertia * sin(1 + 2.4 * (double)i);
+    for (size_t b = 0; b < rig->body_count; b++) {
+        const mb_body *body = &rig->model->bodies.items[b];
+        const double length = in->scales[rig->island_of[b]].size.length;
+        for (size_t k = 0, i = rig->layout->bodies[b].v; k < rig->layout->bodies[b].nv; k++, i++) {
+            const double inertia = k < 3        ? body->mass
+                                   : k < RIG_NV ? mb_component(body->inertia, (int)k - 3) / length
+                                                : sqrt(body->mass);
+            f->x[i] = inertia * sin(1 + 2.4 * (double)i);
+        }
     }
     solve(f, rig, s);
     for (size_t b = 0; b < rig->body_count; b++) {
         const mb_body *body = &rig->model->bodies.items[b];
         island_drift *island = &f->islands[rig->island_of[b]];
         const double least = 1e-6, length = in->scales[rig->island_of[b]].size.length;
-        const mb_vec3 moves = mb_vec3_load(f->x + RIG_NV * b), turns = mb_vec3_load(f->x + RIG_NV * b + 3);
+        const double *x = f->x + rig->layout->bodies[b].v;
+        const mb_vec3 moves = mb_vec3_load(x), turns = mb_vec3_load(x + 3);
+        if (rig_modal_distance(rig, b, x + RIG_NV, NULL) > least) island->is_free[ANGULAR] = true;
         if (body->mass * mb_norm(moves) > least * body->mass) island->is_free[LINEAR] = true;
         if (length * mb_norm(mb_times(body->inertia, turns)) > least * mb_norm(body->inertia))
             island->is_free[ANGULAR] = true;
@@ -168,8 +228,10 @@ static void add_tilt(const model_rig *rig, const stage *before, stage *s, const 
     for (size_t i = 0; i < rig->row_count; i++) {
         const action *row = &rig->actions[rig->load_count + i];
         const double size = factor * (after->lambda[i] - before->lambda[i]);
-        for (size_t term = row->first; term < row->end; term++)
+        for (size_t term = row->first; term < row->end; term++) {
             s->impulse[rig->body_of[term]] = wrench_add_scaled(s->impulse[rig->body_of[term]], size, s->tilt[term]);
+            add_to_modes(rig, term, size, s->modal_tilt, s->modal_impulse);
+        }
     }
 }
 
@@ -193,31 +255,43 @@ static void note_drift(free_state *f, inspection *in, double t)
         finding_series_add(f->series[half], t, worst[half]);
 }
 
+/* x += M w */
+static void add_drift_momenta(free_state *f, const model_rig *rig, const stage *s)
+{
+    const sample drift = sample_of(rig, s->q, f->modal_drift);
+    for (size_t b = 0; b < rig->body_count; b++) {
+        const mb_body_range *range = &drift.bodies[b];
+        double *x = f->x + range->v;
+        store_in_axes(drift.v + range->v, s->axes[b], f->drift[b]);
+        mb_vec3_store(x, mb_add_scaled(mb_vec3_load(x), rig->model->bodies.items[b].mass, f->drift[b].force));
+        mb_vec3_store(x + 3, mb_add(mb_vec3_load(x + 3), sample_balance(rig, &drift, b).momentum));
+        for (size_t mode = 0; mode < range->modes; mode++)
+            x[RIG_NV + mode] += sample_mode_balance(rig, &drift, b, mode).momentum;
+    }
+}
+
 static void advance_drift(free_state *f, inspection *in)
 {
     const model_rig *rig = in->rig;
     stage *s = &f->stages[1];
     if (!s->usable) {
         memset(f->drift, 0, rig->body_count * sizeof *f->drift);
+        vector_zero(f->modal_drift, rig->layout->nv);
         return;
     }
     add_tilt(rig, &f->stages[0], s, &f->stages[2]);
-    for (size_t b = 0; b < rig->body_count; b++) {
-        const mb_body *body = &rig->model->bodies.items[b];
-        const mb_vec3 spin = mb_apply_transposed(s->axes[b], f->drift[b].moment);
-        mb_vec3_store(f->x + RIG_NV * b, mb_add_scaled(s->impulse[b].force, body->mass, f->drift[b].force));
-        mb_vec3_store(f->x + RIG_NV * b + 3,
-                      mb_add(mb_apply_transposed(s->axes[b], s->impulse[b].moment), mb_times(body->inertia, spin)));
-    }
+    store_impulses(f->x, rig, s);
+    add_drift_momenta(f, rig, s);
     solve(f, rig, s);
+    vector_copy(f->modal_drift, f->x, rig->layout->nv);
+    const sample drift = sample_of(rig, s->q, f->modal_drift);
     for (size_t b = 0; b < rig->body_count; b++) {
         const mb_body *body = &rig->model->bodies.items[b];
         island_drift *island = &f->islands[rig->island_of[b]];
-        const double kept = s->kept[rig->island_of[b]];
-        const mb_vec3 velocity = mb_scale(kept, mb_vec3_load(f->x + RIG_NV * b));
-        const mb_vec3 spin = mb_scale(kept, mb_vec3_load(f->x + RIG_NV * b + 3));
+        vector_scale(drift.v + drift.bodies[b].v, s->kept[rig->island_of[b]], drift.bodies[b].nv);
+        const mb_vec3 velocity = sample_velocity(&drift, b), spin = sample_body_spin(&drift, b);
         const double shares[] = {body->mass * mb_inner(velocity, velocity),
-                                 mb_inner(spin, mb_times(body->inertia, spin))};
+                                 2 * sample_balance(rig, &drift, b).internal};
         f->drift[b] = (mb_wrench){velocity, mb_apply(s->axes[b], spin)};
         for (int half = 0; half < MOMENTUM_HALVES; half++) {
             island->now[half] += shares[half];
@@ -241,8 +315,8 @@ static void close_interval(void *self, inspection *in, const interval *span)
     if (now->usable) {
         if (f->count % PROBE_EVERY == 0 || !f->stages[1].usable) probe_freedoms(f, in, now);
         find_impulses(rig, span, now->impulse);
-        for (size_t b = 0; b < rig->body_count; b++)
-            store_in_axes(f->x + RIG_NV * b, now->axes[b], now->impulse[b]);
+        if (rig->layout->has_modes) find_modal_impulses(rig, span, now->modal_impulse);
+        store_impulses(f->x, rig, now);
         if (rig->row_count > 0) solve(f, rig, now);
         for (size_t i = 0; i < rig->row_count; i++)
             now->lambda[i] = span->length > 0 ? -f->x[rig->layout->nv + i] / span->length : 0;
@@ -258,6 +332,8 @@ static void close_interval(void *self, inspection *in, const interval *span)
     f->stages[2].usable = false;
     memset(spare.tilt, 0, rig->term_count * sizeof *spare.tilt);
     memset(f->mean, 0, rig->term_count * sizeof *f->mean);
+    vector_zero(spare.modal_tilt, rig->modes_before[rig->term_count]);
+    vector_zero(f->modal_mean, rig->modes_before[rig->term_count]);
     f->from_middle = INFINITY;
     f->count++;
 }
@@ -298,6 +374,8 @@ static void report(const free_state *f, inspection *in, int half)
         return;
     }
     const char *body = in->rig->model->bodies.items[worst.index].name;
+    const char *turning =
+        in->rig->model->bodies.items[worst.index].flexible ? "rotation or vibration" : "angular velocity";
     const char *share = inspection_percent(in, worst.value, momentum_balance_limit(half));
     inspection_add(
         in,
@@ -312,7 +390,7 @@ static void report(const free_state *f, inspection *in, int half)
                  .objection = finding_text(in->list,
                                            "The %s of \"%s\" does not follow from the forces: by t = %.4g s it is "
                                            "off by %s of the typical speed, in a direction that no joint holds.",
-                                           half == LINEAR ? "velocity" : "angular velocity", body, worst.time, share),
+                                           half == LINEAR ? "velocity" : turning, body, worst.time, share),
                  .cause = "move otherwise than their forces demand",
                  .remedy = stuck ? "write the law smoothly, as with tanh(v / 0.001) for sign(v)" : NULL,
                  .obstacle = obstacle});

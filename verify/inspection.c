@@ -51,14 +51,14 @@ static mb_status survey_bodies(inspection *in, diag *d)
     for (size_t n = 0; n < count; n++) {
         const mb_status status = track_read(in->seen.frames, n, &row, d);
         if (status != MB_OK) return status;
+        const sample state = sample_of(rig, row.part[FRAME_POSITION], row.part[FRAME_VELOCITY]);
         for (size_t b = 0; b < rig->body_count; b++) {
             const mb_body *body = &rig->model->bodies.items[b];
-            const mb_vec3 velocity = mb_vec3_load(row.part[FRAME_VELOCITY] + RIG_NV * b);
-            const mb_vec3 spin = mb_vec3_load(row.part[FRAME_VELOCITY] + RIG_NV * b + 3);
+            const mb_vec3 velocity = sample_velocity(&state, b);
             double *kinetic = &in->kinetic[body_account(rig, b)], *reach = &in->scales[rig->island_of[b]].reach;
             kinetic[0] = larger(kinetic[0], body->mass * mb_inner(velocity, velocity) / 2);
-            kinetic[1] = larger(kinetic[1], mb_inner(spin, mb_times(body->inertia, spin)) / 2);
-            const mb_vec3 position = mb_vec3_load(row.part[FRAME_POSITION] + RIG_NQ * b);
+            kinetic[1] = larger(kinetic[1], sample_balance(rig, &state, b).internal);
+            const mb_vec3 position = sample_position(&state, b);
             *reach = larger(*reach, mb_norm(position));
             double *trip = &in->scales[rig->island_of[b]].trip;
             *trip = larger(*trip, mb_norm(mb_sub(position, body->start_position)));

@@ -8,13 +8,17 @@
 /* Of the difference between two rows, in the metric of the masses: twice an energy, or that times a time squared. */
 static double squared_difference(const model_rig *rig, size_t body, const frame *one, const frame *other, bool of_rates)
 {
-    if (of_rates) return rig_mass_square(rig, body, one->part[FRAME_VELOCITY], other->part[FRAME_VELOCITY]);
+    if (of_rates)
+        return rig_mass_square(rig, body, one->part[FRAME_POSITION], one->part[FRAME_VELOCITY],
+                               other->part[FRAME_VELOCITY]);
     const mb_body *own = &rig->model->bodies.items[body];
-    const sample from = {.q = one->part[FRAME_POSITION]}, to = {.q = other->part[FRAME_POSITION]};
+    const sample from = sample_of(rig, one->part[FRAME_POSITION], NULL),
+                 to = sample_of(rig, other->part[FRAME_POSITION], NULL);
     const mb_vec3 shift = mb_sub(sample_position(&to, body), sample_position(&from, body));
     const mb_vec3 turn = frame_turn_nearest(mb_quat_unit(sample_orientation(&from, body)),
                                             mb_quat_unit(sample_orientation(&to, body)), MB_ZERO);
-    return own->mass * mb_inner(shift, shift) + mb_inner(turn, mb_times(own->inertia, turn));
+    const double bent = rig_modal_distance(rig, body, sample_modes(&from, body), sample_modes(&to, body));
+    return own->mass * (mb_inner(shift, shift) + bent * bent) + mb_inner(turn, mb_times(own->inertia, turn));
 }
 
 /* The body whose speed is furthest off, as a share of the typical speed of its island in our run. */

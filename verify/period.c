@@ -44,6 +44,8 @@ static void rule_out_by_elements(pendulum *islands, const inspection *in, long *
         freedoms[rig->actions[rig->load_count + i].island] -= !rig->start_rows_off[i];
     for (size_t i = 0; i < rig->island_count; i++)
         islands[i].qualifies = freedoms[i] + (long)(RIG_NV * in->scales[i].body_count) == 1;
+    for (size_t b = 0; b < rig->body_count; b++)
+        if (model->bodies.items[b].flexible) islands[rig->island_of[b]].qualifies = false;
     for (size_t i = 0; i < rig->action_count; i++)
         if (rig->actions[i].end > rig->actions[i].first && (i < rig->load_count || rig->actions[i].timed))
             islands[rig->actions[i].island].qualifies = false;
@@ -63,16 +65,17 @@ static mb_vec3 across(mb_vec3 axis, mb_vec3 a)
 static void find_axes(pendulum *islands, const inspection *in, const double *motion, bool *swings)
 {
     const model_rig *rig = in->rig;
-    const sample pose = {.q = rig->start.q};
+    const sample pose = sample_of(rig, rig->start.q, NULL);
     for (size_t b = 0; b < rig->body_count; b++) {
         pendulum *p = &islands[rig->island_of[b]];
-        const mb_vec3 spin = mb_apply(mb_rotation(sample_orientation(&pose, b)), mb_vec3_load(motion + RIG_NV * b + 3));
+        const mb_vec3 spin =
+            mb_apply(mb_rotation(sample_orientation(&pose, b)), mb_vec3_load(motion + pose.bodies[b].v + 3));
         if (!(mb_norm(spin) > p->scale)) continue;
         p->body = b;
         p->scale = mb_norm(spin);
         p->axis = mb_unit(spin);
         p->point = mb_add_scaled(sample_position(&pose, b), 1 / p->scale,
-                                 mb_cross(p->axis, mb_vec3_load(motion + RIG_NV * b)));
+                                 mb_cross(p->axis, mb_vec3_load(motion + pose.bodies[b].v)));
     }
     for (size_t b = 0; b < rig->body_count; b++) {
         pendulum *p = &islands[rig->island_of[b]];
@@ -80,8 +83,8 @@ static void find_axes(pendulum *islands, const inspection *in, const double *mot
         if (!p->qualifies) continue;
         const mb_body *body = &rig->model->bodies.items[b];
         const double length = in->scales[rig->island_of[b]].size.length;
-        const mb_vec3 velocity = mb_scale(1 / p->scale, mb_vec3_load(motion + RIG_NV * b));
-        const mb_vec3 spin = mb_scale(1 / p->scale, mb_vec3_load(motion + RIG_NV * b + 3));
+        const mb_vec3 velocity = mb_scale(1 / p->scale, mb_vec3_load(motion + pose.bodies[b].v));
+        const mb_vec3 spin = mb_scale(1 / p->scale, mb_vec3_load(motion + pose.bodies[b].v + 3));
         if (mb_norm(spin) + mb_norm(velocity) / length < ALIKE) continue;
         const mb_vec3 own_axis = mb_apply_transposed(mb_rotation(sample_orientation(&pose, b)), p->axis);
         const mb_vec3 arm = across(p->axis, mb_sub(sample_position(&pose, b), p->point));
@@ -97,7 +100,7 @@ static void find_axes(pendulum *islands, const inspection *in, const double *mot
 static void turn_rigidly(pendulum *islands, inspection *in, const bool *swings, sample *turned)
 {
     model_rig *rig = in->rig;
-    const sample pose = {.q = rig->start.q};
+    const sample pose = sample_of(rig, rig->start.q, NULL);
     for (int angle = 1; angle <= 3; angle++) {
         memcpy(turned->q, pose.q, rig->layout->nq * sizeof *turned->q);
         for (size_t b = 0; b < rig->body_count; b++) {
@@ -105,8 +108,8 @@ static void turn_rigidly(pendulum *islands, inspection *in, const bool *swings, 
             const pendulum *p = &islands[rig->island_of[b]];
             const mb_quat turn = mb_quat_exp(mb_scale(angle, p->axis));
             const mb_vec3 arm = mb_apply(mb_rotation(turn), mb_sub(sample_position(&pose, b), p->point));
-            mb_vec3_store(turned->q + RIG_NQ * b, mb_add(p->point, arm));
-            mb_quat_store(turned->q + RIG_NQ * b + 3, mb_quat_product(turn, sample_orientation(&pose, b)));
+            mb_vec3_store(turned->q + turned->bodies[b].q, mb_add(p->point, arm));
+            mb_quat_store(turned->q + turned->bodies[b].q + 3, mb_quat_product(turn, sample_orientation(&pose, b)));
         }
         rig_set(rig, turned);
         mb_system_gaps(rig->system, turned->lambda);
@@ -121,7 +124,7 @@ static void turn_rigidly(pendulum *islands, inspection *in, const bool *swings, 
 static void solve_exactly(pendulum *p, const inspection *in, const balance_scales *s)
 {
     const model_rig *rig = in->rig;
-    const sample start = {.q = rig->start.q, .v = rig->start.v};
+    const sample start = sample_of(rig, rig->start.q, rig->start.v);
     const mb_vec3 gravity = across(p->axis, rig->model->gravity);
     const double torque = mb_norm(p->unbalance) * mb_norm(gravity), least = island_rest_energy(&s->size);
     p->qualifies = torque > least && p->inertia > 0;
@@ -209,7 +212,7 @@ static void tick(stopwatch *watch, double t, double angle, double rate, double e
 static void look_at_frame(void *self, inspection *in, const station *here)
 {
     period_state *s = self;
-    const sample start = {.q = in->rig->start.q}, *at = &here->at;
+    const sample start = sample_of(in->rig, in->rig->start.q, NULL), *at = &here->at;
     for (size_t i = 0; s->series && !(here->flags & FRAME_POSE_ONLY) && i < in->rig->island_count; i++) {
         pendulum *p = &s->islands[i];
         if (!p->qualifies) continue;

@@ -74,6 +74,11 @@ static void net_power(const quadrature *rule, const sample *s, double *power)
         }
         power[act->island] += i < rig->load_count ? s->effort[i] * speed : s->drive[i - rig->load_count];
     }
+    for (size_t b = 0; b < rig->body_count; b++) {
+        const double damping = s->bodies[b].modes ? sample_balance(rig, s, b).loss_rate : 0;
+        power[body_account(rig, b) + 1] -= damping;
+        power[rig->island_of[b]] -= damping;
+    }
 }
 
 static void mix(double *out, const double *from, const double *to, size_t count, double share)

@@ -133,11 +133,11 @@ static void judge_impact(restitution_state *r, const interval *span)
     sum_contacts(r, span);
     for (size_t b = 0; b < rig->body_count; b++) {
         island_impact *island = &r->islands[rig->island_of[b]];
-        const double after = rig_mass_square(rig, b, to->v, NULL);
+        const double after = rig_mass_square(rig, b, to->q, to->v, NULL);
         const double shift = mb_norm(mb_sub(sample_position(to, b), sample_position(from, b)));
-        island->error += rig_mass_square(rig, b, to->v, span->impact->v);
-        island->size += after + rig_mass_square(rig, b, from->v, NULL);
-        island->surplus += (after - rig_mass_square(rig, b, span->impact->v, NULL)) / 2;
+        island->error += rig_mass_square(rig, b, to->q, to->v, span->impact->v);
+        island->size += after + rig_mass_square(rig, b, to->q, from->v, NULL);
+        island->surplus += (after - rig_mass_square(rig, b, to->q, span->impact->v, NULL)) / 2;
         island->moved =
             larger(island->moved, larger(shift / in->scales[rig->island_of[b]].size.length, mb_norm(span->turn[b])));
     }

@@ -31,6 +31,7 @@ static bool list_actions(model_rig *rig)
     for (size_t i = 0; i < rig->action_count; i++)
         rig->term_count += row_of(rig, i)->body_count;
     rig->body_of = ARENA_NEW(&rig->arena, size_t, rig->term_count);
+    rig->modes_before = ARENA_NEW(&rig->arena, size_t, rig->term_count + 1);
     if (rig->arena.failed) return false;
     for (size_t i = 0, term = 0; i < rig->action_count; i++) {
         const mb_row *row = row_of(rig, i);
@@ -40,6 +41,7 @@ static bool list_actions(model_rig *rig)
                                    .first = term,
                                    .end = term + row->body_count};
         for (size_t k = 0; k < row->body_count; k++) {
+            rig->modes_before[term + 1] = rig->modes_before[term] + rig->layout->bodies[row->bodies[k]].modes;
             rig->body_of[term++] = (size_t)row->bodies[k];
             if (rig->island_of[row->bodies[k]] != rig->actions[i].island)
                 refuse(rig, i, "acts on bodies that it does not name, which the checks cannot follow");
@@ -100,6 +102,17 @@ static bool compile_angles(model_rig *rig, arena *scratch)
     return rig->angles != NULL;
 }
 
+/* A balance of the same incomplete equations would pass, and say nothing about the real body. */
+static void refuse_incomplete_bodies(model_rig *rig)
+{
+    for (size_t b = 0; b < rig->body_count; b++) {
+        const mb_body *body = &rig->model->bodies.items[b];
+        if (body->flexible && body->flexible->left_out)
+            rig->obstacle = arena_format(&rig->arena, "The equations of the flexible body \"%s\" leave out %s.",
+                                         body->name, body->flexible->left_out);
+    }
+}
+
 static bool describe(model_rig *rig)
 {
     rig->scene = rig->layout->scene;
@@ -110,7 +123,7 @@ static bool describe(model_rig *rig)
     rig->memory_count = rig->scene->memories.count;
     rig->input_count = rig->model->inputs.count;
     if (rig->body_count == 0) rig->obstacle = "The model has no body.";
-    if (rig->layout->nv != RIG_NV * rig->body_count) rig->obstacle = "The checks cover rigid bodies only.";
+    refuse_incomplete_bodies(rig);
 
     model_islands islands;
     if (!islands_find(&rig->arena, rig->model, &islands)) return false;
@@ -120,6 +133,7 @@ static bool describe(model_rig *rig)
     rig->start_rows_off = arena_copy(&rig->arena, mb_saddle_rows_off(rig->saddle), rig->row_count, sizeof(bool));
     for (size_t i = 0; i < rig->row_count; i++)
         rig->start_redundant += mb_saddle_rows_off(rig->saddle)[i];
+    rig->difference = ARENA_NEW(&rig->arena, double, rig->layout->nv);
     rig->efforts = ARENA_NEW(&rig->arena, double, rig->load_count);
     rig->gaps = ARENA_NEW(&rig->arena, double, 3 * rig->scene->contacts.count);
     if (rig->scene->contacts.count > 0 && !mb_impacts_create(rig->saddle, &rig->arena, &rig->impacts)) return false;

@@ -2,11 +2,12 @@
  * times a wrench on each of a few bodies. A sample holds all of them at one state, in global axes. */
 #ifndef VERIFY_RIG_H
 #define VERIFY_RIG_H
+#include "model/balance.h"
 #include "model/breaks.h"
 #include "model/expr/tape.h"
 #include "solver/events/impact.h"
 
-enum { RIG_NQ = 7, RIG_NV = 6 }; /* per body */
+enum { RIG_NQ = 7, RIG_NV = 6 }; /* of a body's frame; the modes of a flexible body follow */
 
 typedef struct {
     int32_t element; /* MB_NONE: ramped gravity */
@@ -37,13 +38,15 @@ typedef struct {
     size_t load_count, row_count, action_count;
     action *actions; /* the loads, then the rows */
     size_t term_count;
-    size_t *body_of; /* per term */
+    size_t *body_of;      /* per term */
+    size_t *modes_before; /* per term and one more: the number of modes that the bodies of the earlier terms have */
 
     expr_tape laws; /* per action: a load's effort, a row's dPhi/dt at fixed positions */
     mb_probe *law_variables;
     mb_probe *angles; /* each memory's next value, then the rates of those */
     size_t memory_count, input_count;
-    double *efforts; /* room for those of the loads */
+    double *difference; /* room for one velocity */
+    double *efforts;    /* room for those of the loads */
     bool has_rate_laws, has_timed_loads;
 } model_rig;
 
@@ -53,6 +56,7 @@ void rig_free(model_rig *rig);                                   /* accepts NULL
 const char *rig_action_name(const model_rig *rig, size_t index); /* the element's, or the row's: "pin.dx" */
 
 typedef struct {
+    const mb_body_range *bodies; /* where each starts in q and v */
     double t;
     double *q, *v;  /* as for Lie group bodies; the Euler parameters have length 1 */
     double *inputs; /* these three are the state too */
@@ -61,14 +65,15 @@ typedef struct {
     bool *open; /* per row: that of a rigid contact which is not closed */
     /* From rig_evaluate: */
     mb_mat3 *axes;
-    mb_vec3 *spin;     /* global */
-    mb_wrench *unit;   /* per term, for an effort of 1 */
-    double *speed;     /* per term 2: the power of `unit` on its body's translation and on its rotation */
-    double *effort;    /* per action; -lambda for a row */
-    double *still;     /* per load: its effort without velocities */
-    double *passive;   /* and at time 0 as well */
-    double *drive;     /* per row: the power that it supplies, lambda dPhi/dt */
-    double *variables; /* of the laws */
+    mb_vec3 *spin;      /* global */
+    mb_wrench *unit;    /* per term, for an effort of 1 */
+    double *modal_unit; /* the same on the modes, from the term's `modes_before` on */
+    double *speed;      /* per term 2: its power on the body's translation, and on its rotation and modes */
+    double *effort;     /* per action; -lambda for a row */
+    double *still;      /* per load: its effort without velocities */
+    double *passive;    /* and at time 0 as well */
+    double *drive;      /* per row: the power that it supplies, lambda dPhi/dt */
+    double *variables;  /* of the laws */
 } sample;
 
 bool sample_allocate(const model_rig *rig, arena *a, sample *out); /* false without memory */
@@ -87,32 +92,63 @@ bool rig_sticks(model_rig *rig, const sample *s, double speed, double force, siz
 /* Runs the laws with the state of one evaluated sample and the time and inputs of another. */
 void rig_run_laws(model_rig *rig, const sample *state, const sample *clock);
 
-/* (v - w)^T M (v - w) of one body; w may be NULL for 0. */
-double rig_mass_square(const model_rig *rig, size_t body, const double *v, const double *w);
+/* (v - w)^T M(q) (v - w) of one body; w may be NULL for 0. */
+double rig_mass_square(const model_rig *rig, size_t body, const double *q, const double *v, const double *w);
 
 static inline double rig_law(const model_rig *rig, size_t index)
 {
     return rig->laws.values[rig->laws.results[index]];
 }
 
+/* A sample of positions and velocities alone, either of which may be NULL. */
+static inline sample sample_of(const model_rig *rig, double *q, double *v)
+{
+    return (sample){.bodies = rig->layout->bodies, .q = q, .v = v};
+}
+
+static inline mb_body_totals sample_balance(const model_rig *rig, const sample *s, size_t body)
+{
+    return mb_body_balance(&rig->model->bodies.items[body], s->q + s->bodies[body].q, s->v + s->bodies[body].v);
+}
+
+static inline mb_mode_balance sample_mode_balance(const model_rig *rig, const sample *s, size_t body, size_t mode)
+{
+    return mb_mode_balance_at(&rig->model->bodies.items[body], mode, s->q + s->bodies[body].q,
+                              s->v + s->bodies[body].v);
+}
+
+static inline const double *sample_modes(const sample *s, size_t body)
+{
+    return s->q + s->bodies[body].q + RIG_NQ;
+}
+
+static inline const double *sample_mode_rates(const sample *s, size_t body)
+{
+    return s->v + s->bodies[body].v + RIG_NV;
+}
+
+/* How far two sets of a body's modal coordinates lie apart, as the root mean square over its mass; likewise for rates.
+ * `other` may be NULL for 0. */
+double rig_modal_distance(const model_rig *rig, size_t body, const double *one, const double *other);
+
 static inline mb_vec3 sample_position(const sample *s, size_t body)
 {
-    return mb_vec3_load(s->q + RIG_NQ * body);
+    return mb_vec3_load(s->q + s->bodies[body].q);
 }
 
 static inline mb_quat sample_orientation(const sample *s, size_t body)
 {
-    return mb_quat_load(s->q + RIG_NQ * body + 3);
+    return mb_quat_load(s->q + s->bodies[body].q + 3);
 }
 
 static inline mb_vec3 sample_velocity(const sample *s, size_t body)
 {
-    return mb_vec3_load(s->v + RIG_NV * body);
+    return mb_vec3_load(s->v + s->bodies[body].v);
 }
 
 static inline mb_vec3 sample_body_spin(const sample *s, size_t body)
 {
-    return mb_vec3_load(s->v + RIG_NV * body + 3);
+    return mb_vec3_load(s->v + s->bodies[body].v + 3);
 }
 
 /* a + s b */

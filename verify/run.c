@@ -55,7 +55,7 @@ static double pose_error(const sample *first, size_t body, mb_vec3 position, mb_
 static run_flaw test_start(inspection *in, const sample *first)
 {
     const model_rig *rig = in->rig;
-    const sample start = {.q = rig->start.q, .v = rig->start.v};
+    const sample start = sample_of(rig, rig->start.q, rig->start.v);
     const char *const remedy = "make sure that the results belong to this model as it is now, and compute them again";
     const char *const cause = "have results that start from another state";
     if (fabs(first->t) > 1e-9 * rig->model->settings.end_time)
@@ -74,10 +74,14 @@ static run_flaw test_start(inspection *in, const sample *first)
         const mb_body *body = &rig->model->bodies.items[b];
         const balance_scales *s = &in->scales[rig->island_of[b]];
         const double length = s->size.length;
-        peak_note(&assembled, pose_error(first, b, sample_position(&start, b), sample_orientation(&start, b), length),
+        const double bent = rig_modal_distance(rig, b, sample_modes(first, b), sample_modes(&start, b)) / length;
+        const double bent_as_given = rig_modal_distance(rig, b, sample_modes(first, b), body->start_modes) / length;
+        peak_note(&assembled,
+                  bent + pose_error(first, b, sample_position(&start, b), sample_orientation(&start, b), length), 0, b);
+        peak_note(&given, bent_as_given + pose_error(first, b, body->start_position, body->start_orientation, length),
                   0, b);
-        peak_note(&given, pose_error(first, b, body->start_position, body->start_orientation, length), 0, b);
-        const double slip = mb_norm(mb_sub(sample_velocity(first, b), sample_velocity(&start, b)));
+        const double slip = mb_norm(mb_sub(sample_velocity(first, b), sample_velocity(&start, b))) +
+                            rig_modal_distance(rig, b, sample_mode_rates(first, b), sample_mode_rates(&start, b));
         const double twist = mb_norm(mb_sub(sample_body_spin(first, b), sample_body_spin(&start, b)));
         peak_note(&velocity, larger(relative(slip, island_speed(s)), relative(twist, island_spin(s))), 0, b);
     }
@@ -89,7 +93,9 @@ static run_flaw test_start(inspection *in, const sample *first)
                           finding_text(in->list,
                                        "The results do not start where the model does: at t = 0, \"%s\" is "
                                        "displaced by %.3g and turned by %.3g rad.",
-                                       name, mb_norm(mb_sub(sample_position(first, b), sample_position(&start, b))),
+                                       name,
+                                       mb_norm(mb_sub(sample_position(first, b), sample_position(&start, b))) +
+                                           rig_modal_distance(rig, b, sample_modes(first, b), sample_modes(&start, b)),
                                        mb_norm(frame_turn_nearest(sample_orientation(&start, b),
                                                                   sample_orientation(first, b), MB_ZERO))),
                           remedy,

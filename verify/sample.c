@@ -6,7 +6,8 @@
 
 bool sample_allocate(const model_rig *rig, arena *a, sample *out)
 {
-    *out = (sample){.q = ARENA_NEW(a, double, rig->layout->nq),
+    *out = (sample){.bodies = rig->layout->bodies,
+                    .q = ARENA_NEW(a, double, rig->layout->nq),
                     .v = ARENA_NEW(a, double, rig->layout->nv),
                     .inputs = ARENA_NEW(a, double, rig->input_count),
                     .angles = ARENA_NEW(a, double, 2 * rig->memory_count),
@@ -15,6 +16,7 @@ bool sample_allocate(const model_rig *rig, arena *a, sample *out)
                     .axes = ARENA_NEW(a, mb_mat3, rig->body_count),
                     .spin = ARENA_NEW(a, mb_vec3, rig->body_count),
                     .unit = ARENA_NEW(a, mb_wrench, rig->term_count),
+                    .modal_unit = ARENA_NEW(a, double, rig->modes_before[rig->term_count]),
                     .speed = ARENA_NEW(a, double, 2 * rig->term_count),
                     .effort = ARENA_NEW(a, double, rig->action_count),
                     .still = ARENA_NEW(a, double, rig->load_count),
@@ -41,15 +43,24 @@ void rig_set(model_rig *rig, const sample *s)
     mb_system_set(rig->system, s->t, s->q, s->v);
 }
 
-double rig_mass_square(const model_rig *rig, size_t body, const double *v, const double *w)
+double rig_mass_square(const model_rig *rig, size_t body, const double *q, const double *v, const double *w)
 {
-    const mb_body *own = &rig->model->bodies.items[body];
-    mb_vec3 halves[2];
-    for (size_t half = 0; half < 2; half++) {
-        const size_t at = RIG_NV * body + 3 * half;
-        halves[half] = mb_sub(mb_vec3_load(v + at), w ? mb_vec3_load(w + at) : MB_ZERO);
+    const mb_body_range *range = &rig->layout->bodies[body];
+    for (size_t k = 0; k < range->nv; k++)
+        rig->difference[k] = v[range->v + k] - (w ? w[range->v + k] : 0);
+    return 2 * mb_body_balance(&rig->model->bodies.items[body], q + range->q, rig->difference).kinetic;
+}
+
+double rig_modal_distance(const model_rig *rig, size_t body, const double *one, const double *other)
+{
+    const mb_flexible *flexible = rig->model->bodies.items[body].flexible;
+    if (!flexible) return 0;
+    double squares = 0;
+    for (size_t k = 0; k < flexible->modes; k++) {
+        const double difference = one[k] - (other ? other[k] : 0);
+        squares += difference * difference;
     }
-    return own->mass * mb_inner(halves[0], halves[0]) + mb_inner(halves[1], mb_times(own->inertia, halves[1]));
+    return sqrt(squares / flexible->mass);
 }
 
 void rig_count_turns(model_rig *rig, const sample *before, sample *s)
@@ -155,16 +166,22 @@ static void evaluate_laws(model_rig *rig, sample *s)
     read_part(rig, s->passive);
 }
 
-static void read_directions(const mb_row *rows, const action *actions, size_t count, sample *s)
+static void read_directions(const model_rig *rig, const mb_row *rows, const action *actions, size_t count, sample *s)
 {
     for (size_t i = 0; i < count; i++) {
+        const double *values = rows[i].values;
         for (size_t k = 0; k < rows[i].body_count; k++) {
             const size_t term = actions[i].first + k, body = (size_t)rows[i].bodies[k];
-            const mb_vec3 force = mb_vec3_load(rows[i].values + RIG_NV * k);
-            const mb_vec3 moment = mb_vec3_load(rows[i].values + RIG_NV * k + 3);
+            const mb_vec3 force = mb_vec3_load(values);
+            const mb_vec3 moment = mb_vec3_load(values + 3);
             s->unit[term] = (mb_wrench){force, mb_apply(s->axes[body], moment)};
             s->speed[2 * term] = mb_inner(force, sample_velocity(s, body));
             s->speed[2 * term + 1] = mb_inner(moment, sample_body_spin(s, body));
+            for (size_t mode = 0; mode < s->bodies[body].modes; mode++) {
+                s->modal_unit[rig->modes_before[term] + mode] = values[RIG_NV + mode];
+                s->speed[2 * term + 1] += values[RIG_NV + mode] * sample_mode_rates(s, body)[mode];
+            }
+            values += s->bodies[body].nv;
         }
     }
 }
@@ -175,7 +192,7 @@ void rig_evaluate(model_rig *rig, sample *s)
         s->axes[body] = mb_rotation(sample_orientation(s, body));
         s->spin[body] = mb_apply(s->axes[body], sample_body_spin(s, body));
     }
-    read_directions(mb_system_load_directions(rig->system), rig->actions, rig->load_count, s);
-    read_directions(mb_system_rows(rig->system), rig->actions + rig->load_count, rig->row_count, s);
+    read_directions(rig, mb_system_load_directions(rig->system), rig->actions, rig->load_count, s);
+    read_directions(rig, mb_system_rows(rig->system), rig->actions + rig->load_count, rig->row_count, s);
     evaluate_laws(rig, s);
 }

@@ -8,6 +8,7 @@
  * The units of a column are unknown. Small disturbances of the model's arguments show what it depends on, and how much
  * of it is noise. */
 #include "base/text.h"
+#include "model/elements/joint.h"
 #include "solver/linear/vector.h"
 #include "solver/readout.h"
 #include "verify/gauge.h"
@@ -64,19 +65,30 @@ static void match_accelerations(stated_state *s, arena *a, const frame_layout *f
         lookup_add_name(&bodies, a, model->bodies[b].name, b);
     for (size_t b = 0; file->width[FRAME_ACCELERATION] && b < file->body_count; b++) {
         const size_t own = lookup_find_name(&bodies, file->bodies[b].name);
-        if (own != LOOKUP_NONE) add_columns(s, a, FRAME_ACCELERATION, file->bodies[b].v, model->bodies[own].v, RIG_NV);
+        if (own != LOOKUP_NONE)
+            add_columns(s, a, FRAME_ACCELERATION, file->bodies[b].v, model->bodies[own].v,
+                        RIG_NV + model->bodies[own].modes);
     }
 }
 
-static void match_part(stated_state *s, arena *a, const frame_layout *file, const frame_layout *model, frame_part part)
+/* An .crf holds no moment for a joint at a node. */
+static bool is_in_files(const model_rig *rig, frame_part part, size_t item)
 {
+    if (part != FRAME_REACTION) return true;
+    const mb_scene_row *row = &rig->scene->rows.items[item];
+    return !row->angular || !mb_joint_is_at_node(&rig->model->elements.items[row->element]);
+}
+
+static void match_part(stated_state *s, arena *a, const frame_layout *file, const model_rig *rig, frame_part part)
+{
+    const frame_layout *model = &rig->frames;
     lookup names = {0};
     for (size_t i = 0; i < frame_item_count(model, part); i++)
         lookup_add_name(&names, a, model->names[part][i], i);
     const size_t width = part == FRAME_LOAD || part == FRAME_REACTION ? FRAME_WRENCH_PAIR : 1;
     for (size_t i = 0; file->names[part] && i < frame_item_count(file, part); i++) {
         const size_t own = lookup_find_name(&names, file->names[part][i]);
-        if (own != LOOKUP_NONE) add_columns(s, a, part, width * i, width * own, width);
+        if (own != LOOKUP_NONE && is_in_files(rig, part, own)) add_columns(s, a, part, width * i, width * own, width);
     }
 }
 
@@ -87,11 +99,11 @@ static mb_status start(void *self, inspection *in, diag *d)
     if (!in->seen.stated || !in->seen.given_velocities) return MB_OK;
     const frame_layout *file = track_layout(in->seen.stated), *model = &in->rig->frames;
     if (file->width[FRAME_CHANNEL]) { /* the other parts of a CSV are copies of its columns */
-        match_part(s, a, file, model, FRAME_CHANNEL);
+        match_part(s, a, file, in->rig, FRAME_CHANNEL);
     } else {
         match_accelerations(s, a, file, model);
         for (frame_part part = FRAME_MULTIPLIER; part <= FRAME_REACTION; part++)
-            match_part(s, a, file, model, part);
+            match_part(s, a, file, in->rig, part);
     }
     if (s->columns.count == 0) return MB_OK;
     s->valid = ARENA_NEW(a, double, in->rig->row_count);
@@ -128,9 +140,17 @@ static void disturb_body(stated_state *s, const inspection *in, size_t body, dis
     const double speed = fmax(island_speed(scales), length / track_end_time(in->seen.frames));
     const double acceleration =
         scales->size.mass > 0 ? typical_force(in, island) / scales->size.mass : speed * speed / length;
-    double *q = s->motion.q + RIG_NQ * body;
+    const mb_body_range *range = &in->rig->layout->bodies[body];
+    double *q = s->motion.q + range->q;
+    for (size_t k = RIG_NV; k < range->nv; k++) { /* a mode is known to a share of itself */
+        const double unit = scatter(s, range->v + k), root = sqrt(in->rig->model->bodies.items[body].mass);
+        if (by == BY_ACCELERATION) s->motion.a[range->v + k] += FORCE_NOISE * acceleration * root * unit;
+        if (by != BY_STATE) continue;
+        s->motion.v[range->v + k] += share * speed * root * unit;
+        q[k + 1] *= 1 + share * unit;
+    }
     for (size_t k = 0; k < RIG_NV; k++) {
-        const size_t i = RIG_NV * body + k;
+        const size_t i = range->v + k;
         const double unit = scatter(s, i) / (k < 3 ? 1 : length);
         if (by == BY_ACCELERATION) s->motion.a[i] += FORCE_NOISE * acceleration * unit;
         if (by != BY_STATE) continue;

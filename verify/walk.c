@@ -51,7 +51,7 @@ void walk_load(const model_rig *rig, const frame *from, sample *to)
     to->t = from->t;
     memcpy(to->q, from->part[FRAME_POSITION], rig->layout->nq * sizeof *to->q);
     for (size_t b = 0; b < rig->body_count; b++)
-        mb_quat_store(to->q + RIG_NQ * b + 3, mb_quat_unit(sample_orientation(to, b)));
+        mb_quat_store(to->q + to->bodies[b].q + 3, mb_quat_unit(sample_orientation(to, b)));
     if (from->part[FRAME_VELOCITY]) memcpy(to->v, from->part[FRAME_VELOCITY], rig->layout->nv * sizeof *to->v);
     if (from->part[FRAME_INPUT]) memcpy(to->inputs, from->part[FRAME_INPUT], rig->input_count * sizeof *to->inputs);
     if (from->part[FRAME_MULTIPLIER])
@@ -79,7 +79,7 @@ static void sum_islands(const inspection *in, station *here)
         const mb_body *body = &rig->model->bodies.items[b];
         island_state *island = &here->islands[rig->island_of[b]];
         const mb_wrench own = {mb_scale(body->mass, sample_velocity(at, b)),
-                               mb_apply(at->axes[b], mb_times(body->inertia, sample_body_spin(at, b)))};
+                               mb_apply(at->axes[b], sample_balance(rig, at, b).momentum)};
         here->momenta[b] = own;
         island->momentum = wrench_add_moved(island->momentum, own, mb_sub(sample_position(at, b), island->centre));
     }
@@ -125,10 +125,11 @@ mb_wrench interval_impact_on(const model_rig *rig, const interval *span, size_t 
 {
     if (!span->impact) return (mb_wrench){0};
     const mb_body *own = &rig->model->bodies.items[body];
-    const sample *from = &span->from->at, after = {.v = span->impact->v};
-    const mb_vec3 spin = mb_sub(sample_body_spin(&after, body), sample_body_spin(from, body));
+    const sample *from = &span->from->at, after = sample_of(rig, from->q, span->impact->v);
+    const mb_vec3 turning =
+        mb_sub(sample_balance(rig, &after, body).momentum, sample_balance(rig, from, body).momentum);
     return (mb_wrench){mb_scale(own->mass, mb_sub(sample_velocity(&after, body), sample_velocity(from, body))),
-                       mb_apply(from->axes[body], mb_times(own->inertia, spin))};
+                       mb_apply(from->axes[body], turning)};
 }
 
 static void note_sticking(inspection *in, station *here)

@@ -13,9 +13,11 @@
 
 #include "base/number.h"
 #include "batch/migrate/migration.h"
+#include "model/balance.h"
 #include "model/elements/types.h"
 
 enum { TWINS = 3, REFINEMENT = 4, SPARE_ATTEMPTS = 100000 };
+#define UNEVEN_REFINEMENT 1.25
 #define MARGIN 3.0
 #define WIDEST_LIMIT 1e-2
 
@@ -24,8 +26,8 @@ enum { TWINS = 3, REFINEMENT = 4, SPARE_ATTEMPTS = 100000 };
 static const char *uncopied_part(const migration *m)
 {
     const mb_model *model = m->legacy;
-    for (size_t b = 0; !m->solved.source->scales_equations && b < model->bodies.count; b++)
-        if (model->bodies.items[b].flexible) return "flexible bodies unless UsePardisoScalingAndMatching is on";
+    if (mb_model_has_modes(model) && !m->solved.source->scales_equations)
+        return "flexible bodies unless UsePardisoScalingAndMatching is on";
     for (size_t i = 0; i < model->elements.count; i++)
         if (model->elements.items[i].type == &mb_mesh_contact) return "mesh contact";
     return NULL;
@@ -83,13 +85,23 @@ static mb_status measure_twins(migration *m, const compare_options *options, dou
 }
 
 /* The refined run keeps the legacy profile, and so solves the same equations as FreeDyn, faults included. */
-static mb_status measure_error_band(migration *m, const compare_options *options, double *spreads)
+static mb_status measure_refined(migration *m, double ratio, const compare_options *options, double *spreads)
 {
     mb_model refined = *m->legacy;
-    migration_divide_steps(&refined.settings, &m->legacy_run.statistics, REFINEMENT);
+    migration_divide_steps(&refined.settings, &m->legacy_run.statistics, ratio);
     refined.settings.end_time = fmax(refined.settings.end_time, track_end_time(m->legacy_run.steps));
     refined.settings.h_min = fmin(refined.settings.h_min, 1e-14 * refined.settings.end_time);
     return measure_spreads(m, &refined, options, spreads);
+}
+
+/* Every change of step sets the multipliers ringing, and with them stiff modes. FreeDyn's rejections leave short steps
+ * between full ones. Equal steps would not show that error, so a second run has slightly shorter steps, which do not
+ * fit the output times. */
+static mb_status measure_error_band(migration *m, const compare_options *options, double *spreads)
+{
+    const mb_status status = measure_refined(m, REFINEMENT, options, spreads);
+    if (status != MB_OK || !mb_model_has_modes(m->legacy)) return status;
+    return measure_refined(m, UNEVEN_REFINEMENT, options, spreads);
 }
 
 mb_status migration_widen(migration *m, const comparison *compared, compare_options *options, widening *out)

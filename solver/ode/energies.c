@@ -42,7 +42,7 @@ mb_energy_meter *mb_meter_create(mb_course *course, mb_ode *ode)
     return allocated && meter->stored && meter->powers ? meter : NULL;
 }
 
-static mb_balance body_balance(const mb_energy_meter *meter, size_t body)
+static mb_body_totals body_balance(const mb_energy_meter *meter, size_t body)
 {
     const mb_body_range *range = &meter->layout->bodies[body];
     return mb_body_balance(&meter->layout->model->bodies.items[body], meter->motion.q + range->q,
@@ -58,7 +58,7 @@ mb_energies mb_meter_energies(mb_energy_meter *meter, double t, const double *y)
     mb_energies sum = {0};
     for (size_t i = 0; i < meter->layout->body_count; i++) {
         const mb_vec3 centre = mb_vec3_load(meter->motion.q + meter->layout->bodies[i].q);
-        const mb_balance body = body_balance(meter, i);
+        const mb_body_totals body = body_balance(meter, i);
         const double mass = model->bodies.items[i].mass;
         sum.kinetic += body.kinetic;
         sum.potential += body.strain - mass * mb_inner(model->gravity, centre);

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from copy import deepcopy
 from random import Random
 
-from . import bodies, contacts, data_objects, gears, habits, loads, measures, motions, settings, slips
+from . import bodies, contacts, data_objects, flexible, gears, habits, loads, measures, motions, settings, slips
 from .draft import Draft
 from .fds import Model
 
@@ -39,6 +39,7 @@ BLOCKS: tuple[Stage, ...] = (
     measures.add_euler_parameters,
     gears.add_gears,
     contacts.add_contact,
+    flexible.add_flexible_body,
 )
 CHANCE_OF_FURTHER_BLOCK = 0.25
 CHANGE = 1.01
