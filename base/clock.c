@@ -33,3 +33,12 @@ clock_text clock_date(time_t moment)
     result.text[strcspn(result.text, "T")] = '\0';
     return result;
 }
+
+bool clock_read(const char *text, time_t *moment)
+{
+    struct tm parts = {0};
+    const char *end = text ? strptime(text, "%Y-%m-%d", &parts) : NULL;
+    if (end && *end) end = strptime(end, "T%H:%M:%SZ", &parts);
+    *moment = timegm(&parts);
+    return end && !*end;
+}

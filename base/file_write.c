@@ -80,6 +80,8 @@ mb_status file_output_commit(file_output *out, diag *d)
     if (!out->stream) return give_up(out, EBADF, d);
     int error = 0;
     if (fflush(out->stream) != 0 || ferror(out->stream)) error = errno ? errno : EIO;
+    /* Or a power cut could leave the new name on an empty file. Some file systems tell of a full disk only now. */
+    if (!error && out->temporary && fsync(fileno(out->stream)) != 0 && errno != EINVAL) error = errno;
     if (fclose(out->stream) != 0 && !error) error = errno;
     out->stream = NULL;
     if (!error && out->temporary && rename(out->temporary, out->path) != 0) error = errno;

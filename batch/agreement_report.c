@@ -54,6 +54,8 @@ finding *agreement_report(const agreement *judged, check_id check, finding_subje
                 : finding_text(list, "%s The motion turns chaotic only at t = %.4g, which does not explain this.",
                                f->message, judged->horizon);
     }
+    if (!isnan(judged->horizon) && (!judged->segments || judged->hindrance))
+        finding_add_trouble(list, f, (finding_trouble){VERDICT_UNPROVEN, "the time beyond the horizon", NULL, NAN});
     if (isnan(judged->horizon) || judged->pointwise->verdict != VERDICT_PASS) return f;
     if (f->verdict != VERDICT_PASS) return f; /* a flaw of a file has taken over */
     finding_detail(list, f, "%s", f->message);

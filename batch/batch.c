@@ -5,8 +5,10 @@
 #include "base/clock.h"
 #include "base/path.h"
 #include "base/process.h"
+#include "batch/baselines.h"
 #include "batch/interrupt.h"
 #include "batch/output_folder.h"
+#include "batch/plan.h"
 #include "batch/workers.h"
 #include "reports/note.h"
 #include "reports/overview.h"
@@ -16,30 +18,53 @@ typedef struct {
     const job_kind *kind;
     const batch_request *request;
     batch_record *batch;
-    found_models models;
+    batch_plan plan;
     progress progress;
     size_t unfinished;
 } batch_work;
 
-static const char *repeating_command(arena *a, const batch_work *w, const char *path)
+static const char *as_operand(arena *a, const char *path)
 {
-    if (w->kind->alone) return w->request->command;
-    const char *word = path[0] == '-' ? arena_format(a, "./%s", path) : path;
+    const char *word = path && path[0] == '-' ? arena_format(a, "./%s", path) : path;
     const char *quoted = word ? process_quote(a, word) : NULL;
-    if (!quoted) return NULL;
-    return arena_format(a, "plumbline %s %s%s -o repeated", w->kind->command, quoted, w->request->repeated_options);
+    return quoted ? quoted : "";
+}
+
+/* Named alone, rigs/crank is plain crank, and its baseline is found from the folder that holds it. */
+static const char *repeating_command(arena *a, const batch_work *w, const batch_task *task)
+{
+    const batch_request *request = w->request;
+    if (w->kind->alone || task->presence != TASK_PRESENT) return request->command;
+    const char *baseline =
+        request->baseline ? path_folder(a, baselines_path(a, request->baseline, task->model.name)) : NULL;
+    return arena_format(a, "plumbline %s %s%s%s%s -o repeated", w->kind->command, as_operand(a, task->model.path),
+                        request->repeated_options, baseline ? " --baseline " : "", as_operand(a, baseline));
 }
 
 /* NULL without memory. */
-static model_record *start_record(const batch_work *w, const found_model *model)
+static model_record *start_record(const batch_work *w, const batch_task *task)
 {
-    model_record *record = model_record_create(model->name);
+    model_record *record = model_record_create(task->model.name);
     if (!record) return NULL;
     arena *a = &record->findings.arena;
-    record->source = arena_text(a, model->path);
+    record->source = arena_text(a, task->model.path);
     record->migration = w->kind->migration;
-    record->command = repeating_command(a, w, model->path);
+    record->build = w->plan.build;
+    record->command = repeating_command(a, w, task);
+    const record_units *units = &task->policy.units;
+    record->units =
+        (record_units){arena_text(a, units->length), arena_text(a, units->mass), arena_text(a, units->time)};
     return record;
+}
+
+/* A model that could not be opened has a file too, and tomorrow one will want to know whether that has changed. */
+static void complete_record(const batch_work *w, const batch_task *task, model_record *record)
+{
+    if (task->presence == TASK_PRESENT && !w->kind->takes_results)
+        model_record_add_file(record, "model", task->model.path);
+    for (size_t i = 0; i < task->policy.files.count; i++)
+        model_record_add_file(record, "settings", task->policy.files.items[i]);
+    history_continue(&w->plan.previous, record);
 }
 
 static void add_error(const batch_work *w, model_record *record, const diag *d)
@@ -71,22 +96,60 @@ static mb_status refuse_rivals(const found_model *model, diag *d)
     return MB_BAD_INPUT;
 }
 
+static void report_gone(const batch_task *task, model_record *record)
+{
+    const bool has_baseline = task->presence == TASK_GONE_FROM_BASELINE;
+    finding *f = finding_add(&record->findings, has_baseline ? CHECK_BASELINE : CHECK_RUN, SUBJECT_MODERN);
+    record->gone = true;
+    f->message = has_baseline ? "This model has a baseline, but was not found."
+                              : "This model did not pass in the run before, and was not found now.";
+    f->remedy = has_baseline ? "bring the model back, or retire its baseline with plumbline accept"
+                             : "bring the model back, or run the whole batch without --failed";
+    f->cause = "have gone";
+    if (has_baseline) model_record_add_file(record, "baseline", task->model.path);
+}
+
+static mb_status run_job(const job_kind *kind, const batch_task *task, job *j)
+{
+    if (task->model.rival) return refuse_rivals(&task->model, &j->diagnostics);
+    if (task->policy.fault) {
+        diag_append(&j->diagnostics, task->policy.fault);
+        return MB_BAD_INPUT;
+    }
+    if (task->presence == TASK_PRESENT) return kind->work(j);
+    report_gone(task, j->record);
+    return MB_OK;
+}
+
+/* The command line goes before a plumbline.yaml. */
+static batch_request request_for(const batch_request *general, const policy *own)
+{
+    static const fds_reading readings[] = {[POLICY_READING_UNSET] = FDS_READING_UNSET,
+                                           [POLICY_READING_FREEDYN] = FDS_READING_FREEDYN,
+                                           [POLICY_READING_AUTHOR] = FDS_READING_AUTHOR};
+    batch_request request = *general;
+    if (request.model.import.reading == FDS_READING_UNSET) request.model.import.reading = readings[own->reading];
+    return request;
+}
+
 /* NULL without memory. */
-static model_record *work_on(const batch_work *w, const found_model *model)
+static model_record *work_on(const batch_work *w, const batch_task *task)
 {
     const double started = clock_seconds();
-    model_record *record = start_record(w, model);
+    model_record *record = start_record(w, task);
     if (!record) return NULL;
-    job j = {.request = w->request,
-             .path = model->path,
-             .limits = w->request->limits,
+    const batch_request request = request_for(w->request, &task->policy);
+    job j = {.request = &request,
+             .path = task->model.path,
+             .limits = task->policy.limits,
              .record = record,
              .findings = &record->findings,
              .arena = &record->findings.arena};
-    const mb_status status = model->rival ? refuse_rivals(model, &j.diagnostics) : w->kind->work(&j);
-    if (status != MB_OK) add_error(w, record, &j.diagnostics);
+    if (run_job(w->kind, task, &j) != MB_OK) add_error(w, record, &j.diagnostics);
+    waivers_apply(&task->policy.waivers, w->batch->date, j.findings, &j.diagnostics);
     model_record_set_limits(record, &j.limits);
     model_record_add_diagnostics(record, &j.diagnostics);
+    complete_record(w, task, record);
     record->seconds = clock_seconds() - started;
     write_note(w, record, j.pictured);
     mb_model_free(j.pictured);
@@ -97,7 +160,7 @@ static model_record *work_on(const batch_work *w, const found_model *model)
 static char *work_in_worker(void *context, size_t task)
 {
     const batch_work *w = context;
-    model_record *record = work_on(w, &w->models.items[task]);
+    model_record *record = work_on(w, &w->plan.tasks.items[task]);
     char *answer = record ? model_record_to_json(record) : NULL;
     model_record_free(record);
     return answer;
@@ -123,9 +186,9 @@ static void explain_loss(const worker_outcome *outcome, double timeout, const ch
 }
 
 /* The row of a model whose worker gave none. NULL without memory. */
-static model_record *record_of_loss(const batch_work *w, const found_model *model, const worker_outcome *outcome)
+static model_record *record_of_loss(const batch_work *w, const batch_task *task, const worker_outcome *outcome)
 {
-    model_record *record = start_record(w, model);
+    model_record *record = start_record(w, task);
     if (!record) return NULL;
     record->seconds = outcome->seconds;
     finding *f = finding_add(&record->findings, CHECK_RUN, SUBJECT_MODERN);
@@ -133,13 +196,15 @@ static model_record *record_of_loss(const batch_work *w, const found_model *mode
         f->message = "The batch was interrupted before this model was done.";
         f->remedy = "run the batch again";
         f->cause = "were not done when the batch was interrupted";
+        complete_record(w, task, record);
         return record;
     }
     diag d = {0};
-    explain_loss(outcome, w->request->timeout, model->path, &d);
+    explain_loss(outcome, w->request->timeout, task->model.path, &d);
     job_word_error(&record->findings, f, &d);
     model_record_add_diagnostics(record, &d);
     diag_free(&d);
+    complete_record(w, task, record);
     write_note(w, record, NULL);
     return record;
 }
@@ -149,7 +214,7 @@ static void take_outcome(void *context, size_t task, const worker_outcome *outco
     batch_work *w = context;
     model_record *record = NULL;
     if (outcome->ending == WORKER_ANSWERED) model_record_from_json(outcome->answer, outcome->length, &record, NULL);
-    if (!record) record = record_of_loss(w, &w->models.items[task], outcome);
+    if (!record) record = record_of_loss(w, &w->plan.tasks.items[task], outcome);
     if (!record || outcome->ending == WORKER_INTERRUPTED)
         w->unfinished++;
     else
@@ -161,12 +226,7 @@ static mb_status work_on_many(batch_work *w, FILE *progress_to, diag *d)
 {
     const batch_request *request = w->request;
     batch_record *batch = w->batch;
-    interrupt_catch();
-    w->models = discover_models(request->paths, request->path_count, w->kind->rule, batch);
-    batch->models_found = w->models.count;
-    for (size_t i = 0; request->output && i < w->models.count; i++)
-        output_remove_note(request->output, w->models.items[i].name);
-    const worker_tasks tasks = {.count = w->models.count,
+    const worker_tasks tasks = {.count = w->plan.tasks.count,
                                 .at_once = request->at_once,
                                 .timeout = request->timeout,
                                 .work = work_in_worker,
@@ -184,14 +244,23 @@ static mb_status work_on_many(batch_work *w, FILE *progress_to, diag *d)
 
 static mb_status work_alone(batch_work *w, diag *d)
 {
-    const char *path = w->request->paths[0];
-    const found_model model = {.name = discovery_name(&w->batch->arena, path_name(path)), .path = path};
-    if (model.name && w->request->output) output_remove_note(w->request->output, model.name);
-    model_record *record = model.name ? work_on(w, &model) : NULL;
+    model_record *record = w->plan.tasks.count ? work_on(w, &w->plan.tasks.items[0]) : NULL;
     if (!record) return diag_no_memory(d);
-    w->batch->models_found = 1;
     batch_record_add(w->batch, record);
     return MB_OK;
+}
+
+static mb_status work(batch_work *w, FILE *progress_to, diag *d)
+{
+    const char *output = w->request->output;
+    if (!w->kind->alone) interrupt_catch();
+    plan_make(w->kind, w->request, &w->plan, w->batch);
+    if (output) output_retire_notes(output, w->batch);
+    for (size_t i = 0; output && i < w->plan.tasks.count; i++)
+        output_retire_note(output, w->plan.tasks.items[i].model.name);
+    const mb_status status = w->kind->alone ? work_alone(w, d) : work_on_many(w, progress_to, d);
+    plan_free(&w->plan);
+    return status;
 }
 
 mb_status batch_run(const job_kind *kind, const batch_request *request, FILE *progress_to, batch_record *batch, diag *d)
@@ -201,7 +270,7 @@ mb_status batch_run(const job_kind *kind, const batch_request *request, FILE *pr
     int lock = OUTPUT_NO_LOCK;
     batch_record_start(batch, request->command, kind->migration);
     mb_status status = request->output ? output_folder_open(request->output, &lock, d) : MB_OK;
-    if (status == MB_OK) status = kind->alone ? work_alone(&w, d) : work_on_many(&w, progress_to, d);
+    if (status == MB_OK) status = work(&w, progress_to, d);
     batch_record_sort(batch);
     batch->seconds = clock_seconds() - started;
     if (status == MB_OK && request->output) status = overview_write(request->output, batch, d);

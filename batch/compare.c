@@ -35,4 +35,5 @@ static mb_status compare_files(job *j)
     return status;
 }
 
-const job_kind job_compare = {.command = "compare", .alone = true, .stopped = CHECK_MATCH, .work = compare_files};
+const job_kind job_compare = {
+    .command = "compare", .alone = true, .takes_results = true, .stopped = CHECK_MATCH, .work = compare_files};

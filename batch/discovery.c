@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "batch/model_file.h"
 #include "batch/output_folder.h"
+#include "findings/policy.h"
 
 typedef struct {
     discovery_rule rule;
@@ -55,7 +56,7 @@ static const char *reason_to_pass_over(const search *s, const char *path)
 static void consider_file(search *s, const char *path, const char *relative)
 {
     const char *name = path_name(path);
-    if (text_equal(name, "plumbline.yaml") || (name[0] == '.' && !is_wanted(s, path))) return;
+    if (text_equal(name, POLICY_FILE) || (name[0] == '.' && !is_wanted(s, path))) return;
     if (name[0] != '.' && is_wanted(s, path)) {
         add_model(s, path, relative);
         return;

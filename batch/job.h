@@ -13,13 +13,16 @@ typedef struct {
     size_t at_once; /* 0: one for each processor */
     double timeout; /* 0: none */
     check_limits limits;
-    const char *command;          /* as it was typed */
-    const char *repeated_options; /* those that the command in a note needs, each after a blank; never NULL */
-    bool force;                   /* migrate: replace YAML files that were edited */
-    const char *legacy_solver;    /* migrate: the command that runs FreeDyn */
-    const char *results;          /* verify: results made elsewhere. compare: the reference */
-    const char *model_path;       /* compare */
-    const char *integrators;      /* converge: "all", or names with commas between them */
+    size_t shard_index, shard_count; /* from 1; both 0 without shards */
+    const char *previous, *failed;   /* the output folders of earlier runs */
+    const char *baseline;            /* verify */
+    const char *command;             /* as it was typed */
+    const char *repeated_options;    /* those that the command in a note needs, each after a blank; never NULL */
+    bool force;                      /* migrate: replace YAML files that were edited */
+    const char *legacy_solver;       /* migrate: the command that runs FreeDyn */
+    const char *results;             /* verify: results made elsewhere. compare: the reference */
+    const char *model_path;          /* compare */
+    const char *integrators;         /* converge: "all", or names with commas between them */
 } batch_request;
 
 typedef struct {
@@ -38,7 +41,8 @@ typedef struct {
     bool migration;
     discovery_rule rule;
     bool alone; /* the one path is taken as it is, and worked on in this process, so its record keeps its tables */
-    check_id stopped; /* the check that is in error if the work fails, or never ends */
+    bool takes_results; /* its path is no model, so no plumbline.yaml bears on it */
+    check_id stopped;   /* the check that is in error if the work fails, or never ends */
     /* A status other than MB_OK becomes an error finding, worded by the first error among the diagnostics. */
     mb_status (*work)(job *j);
 } job_kind;

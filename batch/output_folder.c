@@ -4,13 +4,18 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/hash.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "model/yaml.h"
 
 #define MARK ".plumbline-output"
+#define PREVIOUS_SUMMARY "summary.previous.json"
+#define PREVIOUS_NOTE "note.previous.html"
 #define MODELS_FOLDER "models"
 #define FREEDYN_FOLDER "freedyn-files"
 
@@ -37,16 +42,16 @@ static mb_status take_lock(arena *a, const char *folder, int *lock, diag *d)
 static mb_status retire_overviews(arena *a, const char *folder, diag *d)
 {
     static const char *const overviews[] = {"index.html", "junit.xml", "summary.csv"};
-    const char *summary = path_join(a, folder, "summary.json");
-    const char *previous = path_join(a, folder, "summary.previous.json");
+    const char *summary = path_join(a, folder, OUTPUT_SUMMARY);
+    const char *previous = path_join(a, folder, PREVIOUS_SUMMARY);
     if (a->failed) return diag_no_memory(d);
-    if (rename(summary, previous) != 0 && errno != ENOENT) return cannot_write(previous, d);
     for (size_t i = 0; i < COUNT_OF(overviews); i++) {
         const char *path = path_join(a, folder, overviews[i]);
         if (!path) return diag_no_memory(d);
         if (unlink(path) != 0 && errno != ENOENT) return cannot_write(path, d);
     }
-    return MB_OK;
+    /* Last, so that no report of a run is left once its summary has been set aside. */
+    return rename(summary, previous) == 0 || errno == ENOENT ? MB_OK : cannot_write(previous, d);
 }
 
 mb_status output_folder_open(const char *folder, int *lock, diag *d)
@@ -76,6 +81,12 @@ bool output_folder_is_marked(const char *folder)
     const bool marked = mark && file_exists(mark);
     arena_free(&a);
     return marked;
+}
+
+const char *output_last_summary(arena *a, const char *folder)
+{
+    const char *summary = path_join(a, folder, OUTPUT_SUMMARY), *previous = path_join(a, folder, PREVIOUS_SUMMARY);
+    return file_exists(summary) ? summary : file_exists(previous) ? previous : NULL;
 }
 
 /* A part that differs from a reserved one only by underscores at its end gets one more, so no two parts meet. */
@@ -113,6 +124,11 @@ const char *output_note_path(arena *a, const char *name)
     return model_file_path(a, name, "note.html");
 }
 
+const char *output_samples_path(arena *a, const char *name)
+{
+    return model_file_path(a, name, "samples.json");
+}
+
 const char *output_yaml_path(arena *a, const char *name)
 {
     const char *last = path_name(name);
@@ -120,16 +136,85 @@ const char *output_yaml_path(arena *a, const char *name)
     return a->failed ? NULL : arena_format(a, MODELS_FOLDER "/%s%s.yaml", name, reserved ? "_" : "");
 }
 
-void output_remove_note(const char *folder, const char *name)
+void output_retire_note(const char *folder, const char *name)
 {
     arena a = {0};
     const char *html = path_join(&a, folder, output_note_path(&a, name));
+    const char *previous = path_join(&a, folder, model_file_path(&a, name, PREVIOUS_NOTE));
     const char *markdown = path_with_extension(&a, html, ".md");
-    if (markdown) {
-        unlink(html);
+    if (markdown && previous) {
+        if (rename(html, previous) != 0) unlink(html);
         unlink(markdown);
     }
     arena_free(&a);
+}
+
+void output_retire_notes(const char *folder, const batch_record *batch)
+{
+    arena a = {0};
+    lookup kept = {0};
+    for (size_t i = 0; i < batch->carried.count; i++)
+        if (batch->carried.items[i]->note) lookup_add_name(&kept, &a, batch->carried.items[i]->name, i);
+    batch_record last = {0};
+    const char *summary = output_last_summary(&a, folder);
+    if (summary) summary_read(summary, &last, NULL);
+    const model_records *const lists[] = {&last.models, &last.carried};
+    for (size_t k = 0; k < COUNT_OF(lists); k++)
+        for (size_t i = 0; i < lists[k]->count; i++)
+            if (lookup_find_name(&kept, lists[k]->items[i]->name) == LOOKUP_NONE)
+                output_retire_note(folder, lists[k]->items[i]->name);
+    batch_record_free(&last);
+    arena_free(&a);
+}
+
+static mb_status copy_unless_edited(const char *from, const char *to, diag *d)
+{
+    hash_text old, fresh;
+    if (!path_has_extension(to, ".yaml") || doc_yaml_state(to) != DOC_FILE_EDITED) return file_copy(from, to, d);
+    if (hash_file(to, &old, NULL) == MB_OK && hash_file(from, &fresh, NULL) == MB_OK &&
+        text_equal(old.text, fresh.text))
+        return MB_OK;
+    diag_error(d, (diag_place){to, 0}, "this model has been edited, so it is not replaced");
+    diag_remedy(d, "move it away, or choose another output folder");
+    return MB_IO_ERROR;
+}
+
+/* Links are left out. With `whole` false, so are folders, which belong to other models, but for FreeDyn's files. */
+static mb_status copy_folder(arena *a, const char *from, const char *to, bool whole, diag *d)
+{
+    const char **names = NULL;
+    size_t count = 0;
+    mb_status status = from && to ? file_list(a, from, &names, &count, d) : diag_no_memory(d);
+    for (size_t i = 0; status == MB_OK && i < count; i++) {
+        const char *source = path_join(a, from, names[i]), *target = path_join(a, to, names[i]);
+        struct stat about;
+        if (!source || !target) return diag_no_memory(d);
+        if (text_equal(names[i], PREVIOUS_NOTE) || lstat(source, &about) != 0) continue;
+        if (S_ISREG(about.st_mode))
+            status = copy_unless_edited(source, target, d);
+        else if (S_ISDIR(about.st_mode) && (whole || text_equal(names[i], FREEDYN_FOLDER)))
+            status = copy_folder(a, source, target, true, d);
+    }
+    return status;
+}
+
+mb_status output_copy_note(const char *from, const char *to, const char *name, diag *d)
+{
+    arena a = {0};
+    const char *below = model_file_path(&a, name, "");
+    const mb_status status = copy_folder(&a, path_join(&a, from, below), path_join(&a, to, below), false, d);
+    arena_free(&a);
+    return status;
+}
+
+mb_status output_copy_models(const char *from, const char *to, diag *d)
+{
+    arena a = {0};
+    const char *models = path_join(&a, from, MODELS_FOLDER);
+    const mb_status status =
+        file_is_folder(models) ? copy_folder(&a, models, path_join(&a, to, MODELS_FOLDER), true, d) : MB_OK;
+    arena_free(&a);
+    return status;
 }
 
 mb_status output_freedyn_folder(arena *a, const char *folder, const char *name, const char **path, diag *d)

@@ -1,9 +1,10 @@
 /* batch/output_folder.h: the folder that -o names: who may write into it, and where each model's files go. */
 #ifndef BATCH_OUTPUT_FOLDER_H
 #define BATCH_OUTPUT_FOLDER_H
-#include "base/arena.h"
+#include "findings/summary.h"
 
 #define OUTPUT_NO_LOCK (-1)
+#define OUTPUT_SUMMARY "summary.json"
 
 /* Makes the folder, marks it as an output folder and locks it; another run that has it is an error. The old
  * summary.json becomes summary.previous.json and the other overviews go, so that a run which is killed leaves nothing
@@ -11,14 +12,24 @@
 mb_status output_folder_open(const char *folder, int *lock, diag *d);
 void output_folder_close(int lock); /* accepts OUTPUT_NO_LOCK */
 bool output_folder_is_marked(const char *folder);
+/* Its summary.json, or else its summary.previous.json; NULL if it has neither. */
+const char *output_last_summary(arena *a, const char *folder);
 
 /* Paths relative to the output folder; NULL without memory. Different names give different paths, and none is that of
  * `models`, of a report or of plumbline.yaml: a part of a name that could be gets an underscore. */
-const char *output_note_path(arena *a, const char *name); /* rigs/crank/note.html */
-const char *output_yaml_path(arena *a, const char *name); /* models/rigs/crank.yaml */
+const char *output_note_path(arena *a, const char *name);    /* rigs/crank/note.html */
+const char *output_samples_path(arena *a, const char *name); /* rigs/crank/samples.json */
+const char *output_yaml_path(arena *a, const char *name);    /* models/rigs/crank.yaml */
 
-/* Removes the note that an earlier run wrote for this model. */
-void output_remove_note(const char *folder, const char *name);
+/* The note that an earlier run wrote for this model becomes note.previous.html, so that it is neither lost nor taken
+ * for today's. */
+void output_retire_note(const char *folder, const char *name);
+/* The same for all models of the folder's last summary, but those whose notes the batch carries. */
+void output_retire_notes(const char *folder, const batch_record *batch);
+/* From one output folder to another: a model's note with all beside it, and the converted models. A YAML file that has
+ * been edited is not replaced, but an error. */
+mb_status output_copy_note(const char *from, const char *to, const char *name, diag *d);
+mb_status output_copy_models(const char *from, const char *to, diag *d);
 /* An empty folder beside the model's note for what FreeDyn needs and writes. Searches leave it out. */
 mb_status output_freedyn_folder(arena *a, const char *folder, const char *name, const char **path, diag *d);
 #endif

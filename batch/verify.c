@@ -1,4 +1,6 @@
-/* batch/verify.c: the jobs of `verify`: a model's own run, or results made elsewhere, against physics. */
+/* batch/verify.c: the jobs of `verify`: a model's own run against physics and its baseline, or results made elsewhere
+ * against physics. */
+#include "batch/baselines.h"
 #include "batch/physics.h"
 
 static mb_status open_model(job *j, model_file *file)
@@ -15,12 +17,21 @@ static void close_model(job *j, model_file *file)
     model_file_close(file);
 }
 
+static bool has_run_to_its_end(const job *j, const mb_recording *run)
+{
+    return run->steps && track_count(run->steps) > 1 && finding_list_verdict(j->findings) != VERDICT_ERROR;
+}
+
 static mb_status verify_own_run(job *j)
 {
     model_file file = {0};
     mb_recording run = {0};
     mb_status status = open_model(j, &file);
     if (status == MB_OK) status = physics_of_run(file.model, &j->limits, &run, j->findings, &j->diagnostics);
+    if (status == MB_OK && has_run_to_its_end(j, &run)) {
+        if (j->request->baseline) status = baselines_judge(j, file.model, &run);
+        if (status == MB_OK && j->request->output) status = baselines_offer(j, &run);
+    }
     mb_recording_free(&run);
     close_model(j, &file);
     return status;

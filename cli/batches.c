@@ -1,11 +1,17 @@
 #include "cli/batches.h"
 
+#include <string.h>
+
+#include "base/lookup.h"
 #include "base/process.h"
 #include "base/text.h"
 #include "batch/batch.h"
 #include "cli/arguments.h"
 #include "cli/messages.h"
 #include "reports/terminal.h"
+#include "reports/wording.h"
+
+enum { MOST_SHARDS = 10000 };
 
 /* `start`, then each word after a blank, as one would type it. */
 static const char *typed(arena *a, const char *start, const char *const *words, size_t count)
@@ -32,6 +38,9 @@ batch_request cli_batch_request(cli_arguments *arguments)
                            .at_once = (size_t)arguments->jobs,
                            .timeout = arguments->timeout,
                            .limits = limits_default(),
+                           .previous = arguments->previous,
+                           .failed = arguments->failed,
+                           .baseline = arguments->baseline,
                            .command = typed(a, "plumbline", arguments->words, CLI_MANY),
                            .repeated_options = typed(a, "", arguments->repeated.items, arguments->repeated.count),
                            .force = arguments->force,
@@ -40,22 +49,29 @@ batch_request cli_batch_request(cli_arguments *arguments)
                            .model_path = arguments->model};
 }
 
-/* Notes are left to the reports, since a batch has many. */
-static void print_warnings_and_errors(const model_record *record)
+/* Notes are left to the reports, since a batch has many. What concerns several models is said once. */
+static void print_warnings_and_errors(const batch_record *batch)
 {
-    for (size_t i = 0; i < record->diagnostics.count; i++) {
-        const record_diagnostics one = {.items = &record->diagnostics.items[i], .count = 1};
-        if (one.items->level != DIAG_NOTE) terminal_print_recorded_diagnostics(stderr, &one);
-    }
+    arena a = {0};
+    lookup said = {0};
+    for (size_t m = 0; m < batch->models.count; m++)
+        for (size_t i = 0; i < batch->models.items[m]->diagnostics.count; i++) {
+            const record_diagnostics one = {.items = &batch->models.items[m]->diagnostics.items[i], .count = 1};
+            const size_t count = said.count;
+            if (one.items->level != DIAG_NOTE &&
+                lookup_add_name(&said, &a, wording_diagnostic(&a, one.items), count) >= count)
+                terminal_print_recorded_diagnostics(stderr, &one);
+        }
+    arena_free(&a);
 }
 
 static void print_outcome(const job_kind *kind, const batch_record *batch, const char *output, bool quiet)
 {
     terminal_print_recorded_diagnostics(stderr, &batch->diagnostics);
-    for (size_t i = 0; i < batch->models.count; i++)
-        print_warnings_and_errors(batch->models.items[i]);
-    const bool is_one_model = batch->models.count == 1 && batch->passed_over.count == 0 && !batch->diagnostics.count;
-    if (!is_one_model || kind->migration || batch->partial || quiet) {
+    print_warnings_and_errors(batch);
+    const bool is_one_model = batch->models.count == 1 && batch->models_found == 1 && batch->passed_over.count == 0 &&
+                              !batch->diagnostics.count && !batch->previous;
+    if (!is_one_model || !kind || kind->migration || batch->partial || quiet) {
         terminal_print_batch(stdout, batch, output, quiet);
         return;
     }
@@ -64,15 +80,40 @@ static void print_outcome(const job_kind *kind, const batch_record *batch, const
     if (record->note) printf("\nThe note is %s/%s\n", output, record->note);
 }
 
+int cli_conclude_batch(const job_kind *kind, mb_status status, batch_record *batch, const cli_arguments *arguments,
+                       diag *d)
+{
+    if (status == MB_OK) print_outcome(kind, batch, arguments->output, arguments->quiet);
+    const int code = verdict_exit_code(batch_record_verdict(batch));
+    batch_record_free(batch);
+    return cli_conclude(status, d, arguments->quiet) ? CLI_EXIT_ERROR : code;
+}
+
+static mb_status read_shard(const char *text, batch_request *request, diag *d)
+{
+    arena a = {0};
+    const size_t length = strcspn(text, "/");
+    const char *first = arena_slice(&a, text, length);
+    long index = 0, count = 0;
+    const bool sound = first && text[length] && number_parse_integer(first, &index) &&
+                       number_parse_integer(text + length + 1, &count) && index >= 1 && index <= count &&
+                       count <= MOST_SHARDS;
+    arena_free(&a);
+    request->shard_index = (size_t)index;
+    request->shard_count = (size_t)count;
+    if (sound) return MB_OK;
+    diag_error(d, DIAG_NOWHERE, "--shard needs I/N, such as 2/8, not \"%s\"", text);
+    diag_remedy(d, "I counts from 1 to N, and N is at most %d", MOST_SHARDS);
+    return MB_BAD_INPUT;
+}
+
 int cli_run_batch(const job_kind *kind, const batch_request *request, const cli_arguments *arguments)
 {
     diag d = {0};
     batch_record batch = {0};
-    const mb_status status = arguments->arena.failed
-                                 ? diag_no_memory(&d)
-                                 : batch_run(kind, request, arguments->quiet ? NULL : stderr, &batch, &d);
-    if (status == MB_OK) print_outcome(kind, &batch, request->output, arguments->quiet);
-    const int code = verdict_exit_code(batch_record_verdict(&batch));
-    batch_record_free(&batch);
-    return cli_conclude(status, &d, arguments->quiet) ? CLI_EXIT_ERROR : code;
+    batch_request own = *request;
+    mb_status status = arguments->arena.failed ? diag_no_memory(&d) : MB_OK;
+    if (status == MB_OK && arguments->shard) status = read_shard(arguments->shard, &own, &d);
+    if (status == MB_OK) status = batch_run(kind, &own, arguments->quiet ? NULL : stderr, &batch, &d);
+    return cli_conclude_batch(kind, status, &batch, arguments, &d);
 }

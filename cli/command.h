@@ -16,6 +16,7 @@ typedef struct {
     const char *const *words; /* all of them, from the command's name on, ending with NULL */
     cli_words operands;
     const char *output, *results, *model, *legacy_solver, *step_log, *timing_log, *integrators;
+    const char *baseline, *previous, *failed, *shard, *reason, *by;
     int profile, reading; /* from 1, in the order of their choices */
     cli_words data_paths;
     ARENA_LIST(mb_override) overrides;

@@ -1,11 +1,12 @@
 /* cli/commands.c: the list of commands, in the order of the help, and the options that they share. */
 #include "cli/command.h"
 
-extern const cli_command cli_migrate, cli_verify, cli_convert, cli_run, cli_compare, cli_converge, cli_plot,
-    cli_animate, cli_selftest;
+extern const cli_command cli_migrate, cli_verify, cli_accept, cli_merge, cli_convert, cli_run, cli_compare,
+    cli_converge, cli_plot, cli_animate, cli_selftest;
 
-const cli_command *const cli_commands[] = {&cli_migrate,  &cli_verify, &cli_convert, &cli_run,      &cli_compare,
-                                           &cli_converge, &cli_plot,   &cli_animate, &cli_selftest, NULL};
+const cli_command *const cli_commands[] = {&cli_migrate, &cli_verify,  &cli_accept,   &cli_merge,
+                                           &cli_convert, &cli_run,     &cli_compare,  &cli_converge,
+                                           &cli_plot,    &cli_animate, &cli_selftest, NULL};
 
 const cli_option cli_profile_options[] = {
     {"profile", 0, "modern|legacy|v2", CLI_CHOICE, CLI_FIELD(profile),
@@ -26,6 +27,12 @@ const cli_option cli_import_options[] = {
 const cli_option cli_batch_options[] = {
     {"jobs", 'j', "N", CLI_COUNT, CLI_FIELD(jobs), "Work on N models at once (default: one for each processor)"},
     {"timeout", 0, "S", CLI_POSITIVE, CLI_FIELD(timeout), "Give up on a model after S seconds (default: never)"},
+    {"shard", 0, "I/N", CLI_TEXT, CLI_FIELD(shard),
+     "Take only the Ith of N parts of the models, from 1; merge joins the parts"},
+    {"previous", 0, "DIR", CLI_TEXT, CLI_FIELD(previous),
+     "The output folder of the run before, which may be that of -o: say what is new, and carry the trends on"},
+    {"failed", 0, "DIR", CLI_TEXT, CLI_FIELD(failed),
+     "Run only the models that did not pass in that output folder, or are new or edited since"},
     {0},
 };
 

@@ -95,6 +95,7 @@ static void remark(comparison *out, const char *sentence)
 /* The gravest reason against the figures becomes the obstacle; a difference that already fails outranks any doubt. */
 static void object(comparison *out, verdict v, const char *sentence, const char *remedy, const char *cause)
 {
+    out->incomplete = true;
     const bool first = !out->obstacle && v == out->verdict;
     if (!first && verdict_worst(v, out->verdict) == out->verdict) {
         remark(out, sentence);

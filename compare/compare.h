@@ -62,6 +62,7 @@ typedef struct {
     finding_series *series;       /* d(t), as an envelope */
     /* May be NULL. Why the figures do not decide: a value that is not finite, a short run, a missing body. */
     const char *obstacle, *remedy, *cause;
+    bool incomplete; /* there is such a reason, even if a difference that fails has outranked it */
     ARENA_LIST(const char *) remarks;
 } comparison;
 

@@ -129,6 +129,25 @@ static void drop_repeats(finding *f)
     f->details.count = kept;
 }
 
+static bool is_flawed(const compare_side *side)
+{
+    return side->file && result_worst_flaw(side->file);
+}
+
+static void add_troubles(const comparison *c, finding_list *list, finding *f)
+{
+    for (compare_kind kind = 0; kind < COMPARE_KINDS; kind++) {
+        const compare_peak *peak = &c->kinds[kind];
+        if (peak->channel && kind != c->worst.kind)
+            finding_add_trouble(list, f,
+                                (finding_trouble){verdict_judge(peak->value, peak->uncertainty, peak->limit),
+                                                  compare_kind_name(kind), peak->channel,
+                                                  peak->value + peak->uncertainty});
+    }
+    if (c->incomplete || is_flawed(&c->run) || is_flawed(&c->reference))
+        finding_add_trouble(list, f, (finding_trouble){VERDICT_UNPROVEN, "what could not be compared", NULL, NAN});
+}
+
 finding *compare_report(const comparison *c, check_id check, finding_subject subject, finding_list *list)
 {
     finding *f = finding_add(list, check, subject);
@@ -154,6 +173,7 @@ finding *compare_report(const comparison *c, check_id check, finding_subject sub
     if (c->reference.file) result_qualify(c->reference.file, list, f);
     if (subject == SUBJECT_LEGACY && c->reference.file && c->reference.file->ours)
         refuse_our_own(c->reference.file, list, f);
+    add_troubles(c, list, f);
     drop_repeats(f);
     return f;
 }

@@ -102,6 +102,13 @@ finding_news model_record_news(const model_record *record)
                                      : NEWS_NONE;
 }
 
+bool model_record_has_waived(const model_record *record)
+{
+    for (size_t i = 0; i < record->findings.all.count; i++)
+        if (record->findings.all.items[i]->verdict == VERDICT_WAIVED) return true;
+    return false;
+}
+
 bool model_record_changed(const model_record *record)
 {
     const record_changes *changed = &record->changed;

@@ -33,7 +33,7 @@ typedef struct {
 typedef struct {
     bool added; /* the model was not in it */
     bool model, data, program;
-    bool settings; /* the solver's, a plumbline.yaml or the baseline */
+    bool settings; /* the solver's, or a plumbline.yaml */
 } record_changes;
 
 typedef struct {
@@ -69,6 +69,7 @@ void model_record_set_limits(model_record *record, const check_limits *limits); 
 verdict model_record_verdict(const model_record *record);
 /* Of the findings that count: new if any is, else still failing if any is, else fixed if any is. */
 finding_news model_record_news(const model_record *record);
+bool model_record_has_waived(const model_record *record);
 bool model_record_changed(const model_record *record); /* in any of the ways of `changed` */
 
 /* The separate answers of a migration; one that was not measured is unproven. `freedyn` is the physics of FreeDyn's own

@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/clock.h"
 #include "base/lookup.h"
@@ -10,9 +9,9 @@
 #include "reports/html.h"
 #include "reports/wording.h"
 
-enum { SHOWN_OPEN = 5, SECONDS_PER_DAY = 86400 };
+enum { SHOWN_OPEN = 5 };
 
-typedef enum { NEWS, FAILURES, UNPROVEN, FREEDYN, WAIVERS, NEAR_LIMIT, TOPICS } topic;
+typedef enum { NEWS, FAILURES, UNPROVEN, FREEDYN, WAIVERS, NEAR_LIMIT, CARRIED, TOPICS } topic;
 
 typedef struct {
     const model_record *record;
@@ -32,7 +31,7 @@ typedef struct {
     arena *arena;
     ARENA_LIST(group) groups;
     lookup index;
-    clock_text soon; /* a waiver that ends by this day is about to expire */
+    const char *today;
 } agenda;
 
 static void file_under(agenda *all, topic under, verdict colour, const char *cause, entry added)
@@ -69,11 +68,20 @@ static void file_news(agenda *all, const model_record *record)
     if (told && (news == NEWS_NEW || news == NEWS_FIXED))
         file_under(all, NEWS, news == NEWS_NEW ? VERDICT_FAIL : VERDICT_PASS,
                    news == NEWS_NEW ? "are newly in trouble" : "are fixed",
-                   (entry){record, told, wording_format(a, "%s %s", told->message, changes)});
+                   (entry){record, told,
+                           wording_format(a, "%s %s", told->waiver.obstacle ? wording_waiver(a, told) : told->message,
+                                          changes)});
     else if (record->changed.added || record->changed.model || record->changed.data)
         file_under(all, NEWS, VERDICT_SKIPPED, record->changed.added ? "are new" : "were edited",
                    (entry){record, NULL,
                            wording_format(a, "%s Verdict: %s.", changes, verdict_name(model_record_verdict(record)))});
+}
+
+bool attention_waiver_is_ending(const finding *f, const char *today)
+{
+    time_t now, last;
+    return f->verdict == VERDICT_WAIVED && clock_read(today, &now) && clock_read(f->waiver.expires, &last) &&
+           difftime(last, now) <= ATTENTION_WAIVER_DAYS * CLOCK_DAY;
 }
 
 static void file_margins(agenda *all, const model_record *record, const finding *f)
@@ -81,13 +89,14 @@ static void file_margins(agenda *all, const model_record *record, const finding 
     arena *a = all->arena;
     const char *title = wording_title(a, record, f);
     if (f->verdict == VERDICT_WAIVED) {
-        const bool expiring = f->waiver.expires && strcmp(f->waiver.expires, all->soon.text) <= 0;
+        const bool expiring = attention_waiver_is_ending(f, all->today);
         file_under(
             all, WAIVERS, expiring ? VERDICT_UNPROVEN : VERDICT_WAIVED,
             expiring ? "have a waiver that is about to expire" : "pass only under a waiver",
             (entry){record, f, wording_format(a, "%s is %s. %s", title, wording_value(f).text, wording_waiver(a, f))});
     } else if (f->verdict == VERDICT_PASS && f->creeping) {
-        file_under(all, NEAR_LIMIT, VERDICT_UNPROVEN, "creep towards a limit", (entry){record, f, f->creeping});
+        file_under(all, NEAR_LIMIT, VERDICT_UNPROVEN, "creep towards a limit",
+                   (entry){record, f, wording_format(a, "%s: %s", title, f->creeping)});
     } else if (f->verdict == VERDICT_PASS && finding_share_of_limit(f) >= ATTENTION_NEAR_LIMIT) {
         file_under(all, NEAR_LIMIT, VERDICT_SKIPPED, "pass narrowly",
                    (entry){record, f, wording_format(a, "%s is at %s.", title, wording_share(a, f))});
@@ -148,26 +157,29 @@ static void write_group(text_buffer *out, arena *a, const group *g)
     text_add(out, "</details>\n");
 }
 
-static clock_text days_after(const char *date, int days)
+static void file_removed(agenda *all, const char *name)
 {
-    long parts[3] = {0};
-    for (size_t i = 0; date && i < COUNT_OF(parts); i++) {
-        char *end;
-        parts[i] = strtol(date, &end, 10) % 10000;
-        date = *end == '-' ? end + 1 : NULL;
-    }
-    struct tm day = {.tm_year = (int)parts[0] - 1900, .tm_mon = (int)parts[1] - 1, .tm_mday = (int)parts[2]};
-    return clock_date((parts[2] ? timegm(&day) : time(NULL)) + (time_t)days * SECONDS_PER_DAY);
+    model_record *stand_in = ARENA_NEW(all->arena, model_record, 1);
+    if (!stand_in) return;
+    stand_in->name = name;
+    file_under(all, NEWS, VERDICT_SKIPPED, "are no longer there", (entry){stand_in, NULL, ""});
 }
 
 void attention_write(text_buffer *out, arena *a, const batch_record *batch)
 {
     static const char *const headings[TOPICS] = {
         "Since the run before", "Failures, by cause", "Unproven", "Faults in FreeDyn's own results", "Waivers",
-        "Near their limit"};
-    agenda all = {.arena = a, .soon = days_after(batch->date, ATTENTION_WAIVER_DAYS)};
+        "Near their limit",     "Not run again"};
+    agenda all = {.arena = a, .today = batch->date};
     for (size_t i = 0; i < batch->models.count; i++)
         file_model(&all, batch->models.items[i]);
+    for (size_t i = 0; i < batch->removed.count; i++)
+        file_removed(&all, batch->removed.items[i]);
+    for (size_t i = 0; i < batch->carried.count; i++) {
+        const model_record *record = batch->carried.items[i];
+        file_under(&all, CARRIED, VERDICT_SKIPPED, "passed earlier",
+                   (entry){record, NULL, wording_date(a, record->date)});
+    }
     if (all.groups.count > 1) qsort(all.groups.items, all.groups.count, sizeof(group), by_urgency);
     for (size_t i = 0; i < all.groups.count; i++) {
         const group *g = &all.groups.items[i];

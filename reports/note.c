@@ -281,6 +281,7 @@ static mb_status write_files(note *n, const char *path, diag *d)
     }
     if (status == MB_OK) status = file_write(markdown, n->page.markdown.data, n->page.markdown.length, d);
     if (status == MB_OK) status = file_write(path, n->page.html.data, n->page.html.length, d);
+    if (status != MB_OK) remove(markdown); /* the model is then in error, whatever this says */
     return status;
 }
 

@@ -2,6 +2,7 @@
 #include "reports/overview.h"
 
 #include <math.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "base/path.h"
@@ -67,10 +68,13 @@ mb_status overview_write(const char *output_folder, const batch_record *batch, d
                  {"summary.json", summary_write}};
     arena a = {0};
     mb_status status = MB_OK;
+    const char *paths[COUNT_OF(files)] = {0};
     for (size_t i = 0; status == MB_OK && i < COUNT_OF(files); i++) {
-        const char *path = path_join(&a, output_folder, files[i].name);
-        status = path ? files[i].write(path, batch, d) : diag_no_memory(d);
+        paths[i] = path_join(&a, output_folder, files[i].name);
+        status = paths[i] ? files[i].write(paths[i], batch, d) : diag_no_memory(d);
     }
+    for (size_t i = 0; status != MB_OK && i < COUNT_OF(files) && paths[i]; i++)
+        unlink(paths[i]);
     arena_free(&a);
     return status;
 }

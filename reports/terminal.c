@@ -8,6 +8,7 @@
 
 #include "base/clock.h"
 #include "base/path.h"
+#include "reports/attention.h"
 #include "reports/escape.h"
 #include "reports/wording.h"
 
@@ -75,12 +76,21 @@ static void print_paragraph(FILE *to, size_t indent, const char *text)
     text_free(&safe);
 }
 
-static void print_outcome(FILE *to, verdict v, const char *outcome)
+void terminal_print_outcome(FILE *to, verdict v, const char *outcome)
 {
     print_coloured(to, v, wording_verdict(v), 0);
     fputs(": ", to);
     print_text(to, outcome, 0);
     fputc('\n', to);
+}
+
+void terminal_print_item(FILE *to, verdict v, const char *word, const char *name, const char *remark)
+{
+    fputs("  ", to);
+    print_coloured(to, v, word, VERDICT_WIDTH);
+    print_text(to, name, 0);
+    fputc('\n', to);
+    print_paragraph(to, 2 + VERDICT_WIDTH, remark);
 }
 
 void terminal_print_table(FILE *to, const finding_table *table)
@@ -121,8 +131,8 @@ static void print_finding(FILE *to, arena *a, const model_record *record, const 
 void terminal_print_model(FILE *to, const model_record *record, bool with_tables)
 {
     arena a = {0};
-    print_outcome(to, model_record_verdict(record),
-                  wording_format(&a, "%s: %s", record->name, wording_model_outcome(&a, record)));
+    terminal_print_outcome(to, model_record_verdict(record),
+                           wording_format(&a, "%s: %s", record->name, wording_model_outcome(&a, record)));
     for (size_t i = 0; i < record->findings.all.count; i++) {
         const finding *f = record->findings.all.items[i];
         print_finding(to, &a, record, f);
@@ -154,8 +164,8 @@ static void print_row(FILE *to, arena *a, const model_record *record, size_t nam
         const finding *f = model_record_decisive(record);
         const char *share = f ? wording_share(a, f) : "";
         if (f) fprintf(to, "%s%s%s", wording_check(f->check), *share ? ", " : "", share);
-        if (model_record_news(record) == NEWS_NEW) fputs(" (new)", to);
-        if (model_record_news(record) == NEWS_FIXED) fputs(" (fixed)", to);
+        if (model_record_has_waived(record)) fputs(" (under a waiver)", to);
+        if (record->changed_limits.count) fputs(" (changed limits)", to);
     }
     fputc('\n', to);
 }
@@ -163,7 +173,7 @@ static void print_row(FILE *to, arena *a, const model_record *record, size_t nam
 static bool is_remarkable(const model_record *record)
 {
     return model_record_verdict(record) != VERDICT_PASS || model_record_freedyn_fault(record) ||
-           model_record_news(record) != NEWS_NONE;
+           model_record_news(record) != NEWS_NONE || model_record_has_waived(record);
 }
 
 static void print_rows(FILE *to, arena *a, const batch_record *batch)
@@ -192,7 +202,8 @@ static void print_attention(FILE *to, arena *a, const model_record *record)
     for (size_t i = 0; i < record->findings.all.count; i++) {
         const finding *f = record->findings.all.items[i];
         const bool moves = f == model_record_shift(record) && f->verdict == VERDICT_FAIL;
-        if (f != fault && !moves && !f->creeping && !(f->counts && verdict_needs_attention(f->verdict))) continue;
+        const bool is_due = f->creeping || attention_waiver_is_ending(f, record->date);
+        if (f != fault && !moves && !is_due && !(f->counts && verdict_needs_attention(f->verdict))) continue;
         if (!named) {
             fputc('\n', to);
             print_paragraph(to, 0, record->name);
@@ -202,11 +213,36 @@ static void print_attention(FILE *to, arena *a, const model_record *record)
     }
 }
 
+static void print_news(FILE *to, arena *a, const batch_record *batch)
+{
+    const char *heading = "Since the run before";
+    for (size_t i = 0; i < batch->models.count; i++) {
+        const model_record *record = batch->models.items[i];
+        const finding_news news = model_record_news(record);
+        const verdict v = model_record_verdict(record);
+        const char *word = news == NEWS_NEW                                ? verdict_name(v)
+                           : news == NEWS_FIXED                            ? "fixed"
+                           : record->changed.added                         ? "added"
+                           : record->changed.model || record->changed.data ? "edited"
+                                                                           : NULL;
+        if (!word) continue;
+        if (heading) fprintf(to, "\n%s\n", heading);
+        heading = NULL;
+        const char *changes = wording_changes(a, record);
+        terminal_print_item(to, v, word, changes ? wording_format(a, "%s (%s)", record->name, changes) : record->name,
+                            NULL);
+    }
+    if (heading && batch->removed.count) fprintf(to, "\n%s\n", heading);
+    for (size_t i = 0; i < batch->removed.count; i++)
+        terminal_print_item(to, VERDICT_SKIPPED, "removed", batch->removed.items[i], NULL);
+}
+
 void terminal_print_batch(FILE *to, const batch_record *batch, const char *output_folder, bool quiet)
 {
     arena a = {0};
-    print_outcome(to, batch_record_verdict(batch), wording_batch_outcome(&a, batch));
+    terminal_print_outcome(to, batch_record_verdict(batch), wording_batch_outcome(&a, batch));
     if (!quiet) {
+        print_news(to, &a, batch);
         print_rows(to, &a, batch);
         for (size_t i = 0; i < batch->models.count; i++)
             print_attention(to, &a, batch->models.items[i]);

@@ -11,6 +11,9 @@
 void terminal_print_batch(FILE *to, const batch_record *batch, const char *output_folder, bool quiet);
 /* The outcome, then every finding; `with_tables` adds their details and tables. */
 void terminal_print_model(FILE *to, const model_record *record, bool with_tables);
+void terminal_print_outcome(FILE *to, verdict v, const char *outcome); /* "PASS: ..." */
+/* A line with a word in the verdict's colour and a name, and below it the remark, which may be NULL. */
+void terminal_print_item(FILE *to, verdict v, const char *word, const char *name, const char *remark);
 void terminal_print_table(FILE *to, const finding_table *table);
 void terminal_print_diagnostics(FILE *to, const diag *d);
 void terminal_print_recorded_diagnostics(FILE *to, const record_diagnostics *diagnostics);

@@ -163,10 +163,13 @@ const char *wording_diagnostic(arena *a, const record_diagnostic *entry)
 
 const char *wording_waiver(arena *a, const finding *f)
 {
-    return wording_format(
-        a, "%s up to %s, until %s. Reason: %s", f->verdict == VERDICT_WAIVED ? "Waived" : "Not in effect: a waiver",
-        wording_figure(f->waiver.ceiling).text, f->waiver.expires ? f->waiver.expires : "an unknown date",
-        wording_sentence(a, f->waiver.reason));
+    const finding_waiver *w = &f->waiver;
+    const char *terms = wording_format(a, "up to %s, until %s", wording_figure(w->ceiling).text,
+                                       w->expires ? w->expires : "an unknown date");
+    if (f->verdict == VERDICT_WAIVED)
+        return wording_format(a, "Waived %s. Reason: %s", terms, wording_sentence(a, w->reason));
+    return wording_format(a, "The waiver for %s (%s) does not hold%s%s. Its reason: %s", wording_check(f->check), terms,
+                          w->obstacle ? ": " : "", w->obstacle ? w->obstacle : "", wording_sentence(a, w->reason));
 }
 
 const char *wording_changes(arena *a, const model_record *record)
@@ -175,6 +178,7 @@ const char *wording_changes(arena *a, const model_record *record)
     word_list changed = {0};
     if (record->changed.model) word_list_add(a, &changed, "the model");
     if (record->changed.data) word_list_add(a, &changed, "its data files");
+    if (record->changed.settings) word_list_add(a, &changed, "its settings");
     if (record->changed.program) word_list_add(a, &changed, "the program");
     return changed.last ? wording_format(a, "%s changed", word_list_text(a, changed)) : NULL;
 }
@@ -238,6 +242,7 @@ static const char *migration_outcome(arena *a, const model_record *record)
 
 const char *wording_model_outcome(arena *a, const model_record *record)
 {
+    if (record->gone) return "The model has gone, so nothing is proven.";
     if (record->migration) return migration_outcome(a, record);
     const verdict overall = model_record_verdict(record);
     const char *checks = checks_with(a, record, overall), *waived = checks_with(a, record, VERDICT_WAIVED);
@@ -262,14 +267,63 @@ const char *wording_model_reason(arena *a, const model_record *record)
     return wording_format(a, "Worst is %s, at %s.", wording_check(decisive->check), wording_share(a, decisive));
 }
 
+static void add_count(arena *a, word_list *list, size_t count, const char *what)
+{
+    if (count) word_list_add(a, list, wording_format(a, "%zu %s", count, what));
+}
+
+static const char *batch_news(arena *a, const batch_record *batch)
+{
+    size_t with[NEWS_STILL_FAILING + 1] = {0}, added = 0, edited = 0, rebuilt = 0;
+    for (size_t i = 0; i < batch->models.count; i++) {
+        const model_record *record = batch->models.items[i];
+        with[model_record_news(record)]++;
+        added += record->changed.added;
+        edited += record->changed.model || record->changed.data;
+        rebuilt += record->changed.program;
+    }
+    word_list news = {0};
+    add_count(a, &news, with[NEWS_NEW], "newly in trouble");
+    add_count(a, &news, with[NEWS_FIXED], "fixed");
+    add_count(a, &news, added, "added");
+    add_count(a, &news, edited, "edited");
+    add_count(a, &news, batch->removed.count, "removed");
+    if (rebuilt) word_list_add(a, &news, "another build of plumbline");
+    if (news.last) return wording_format(a, " Since the run before: %s.", word_list_text(a, news));
+    return batch->previous && batch->models.count ? " Nothing is new since the run before." : "";
+}
+
+static const char *batch_margins(arena *a, const batch_record *batch)
+{
+    size_t waived = 0, creeping = 0;
+    for (size_t i = 0; i < batch->models.count; i++) {
+        const model_record *record = batch->models.items[i];
+        bool creeps = false;
+        for (size_t k = 0; k < record->findings.all.count; k++)
+            creeps |= record->findings.all.items[k]->creeping != NULL;
+        creeping += creeps;
+        waived += model_record_verdict(record) == VERDICT_PASS && model_record_has_waived(record);
+    }
+    const char *text = waived ? wording_format(a, " %s.", wording_cause(a, waived, "pass only under a waiver")) : "";
+    if (creeping) text = wording_format(a, "%s %s.", text, wording_cause(a, creeping, "creep towards a limit"));
+    if (batch->carried.count)
+        text = wording_format(a, "%s Not run again: %zu that passed earlier.", text, batch->carried.count);
+    return text;
+}
+
+static const char *without_models(const batch_record *batch)
+{
+    if (batch->partial || batch_record_verdict(batch) == VERDICT_ERROR) return "No model was judged.";
+    if (batch->carried.count) return "No model had to be run.";
+    return batch->shard_count && batch->models_found ? "This shard has no model." : "No model was found.";
+}
+
 const char *wording_batch_outcome(arena *a, const batch_record *batch)
 {
-    size_t with[VERDICT_WAIVED + 1] = {0}, fresh = 0, fixed = 0, faulty = 0;
+    size_t with[VERDICT_WAIVED + 1] = {0}, faulty = 0;
     for (size_t i = 0; i < batch->models.count; i++) {
         const model_record *record = batch->models.items[i];
         with[model_record_verdict(record)]++;
-        fresh += model_record_news(record) == NEWS_NEW;
-        fixed += model_record_news(record) == NEWS_FIXED;
         faulty += model_record_freedyn_fault(record) != NULL;
     }
     word_list parts = {0};
@@ -282,9 +336,7 @@ const char *wording_batch_outcome(arena *a, const batch_record *batch)
             wording_format(a, "%zu %s unproven", with[VERDICT_UNPROVEN], with[VERDICT_UNPROVEN] == 1 ? "is" : "are"));
     if (with[VERDICT_PASS]) word_list_add(a, &parts, wording_format(a, "%zu passed", with[VERDICT_PASS]));
     const size_t total = batch->models.count;
-    const char *text = total == 0 ? (batch->partial                              ? "No model was judged."
-                                     : batch->shard_count && batch->models_found ? "This shard has no model."
-                                                                                 : "No model was found.")
+    const char *text = total == 0 ? without_models(batch)
                        : with[VERDICT_PASS] < total
                            ? wording_format(a, "Of %s, %s.", wording_count(a, total, "model"), word_list_text(a, parts))
                            : wording_format(a, "%s%s passed.", total > 1 && !batch->partial ? "All " : "",
@@ -298,8 +350,9 @@ const char *wording_batch_outcome(arena *a, const batch_record *batch)
             wording_format(a, "%s %s", wording_sentence(a, wording_diagnostic(a, &batch->diagnostics.items[i])), text);
         break;
     }
-    if (fresh || fixed)
-        text = wording_format(a, "%s Since the run before: %zu newly in trouble, %zu fixed.", text, fresh, fixed);
+    if (batch->shard_count && total)
+        text = wording_format(a, "Shard %zu of %zu. %s", batch->shard_index, batch->shard_count, text);
+    text = wording_format(a, "%s%s%s", text, batch_news(a, batch), batch_margins(a, batch));
     if (faulty)
         text =
             wording_format(a, "%s FreeDyn's own results break physics in %s.", text, wording_count(a, faulty, "model"));

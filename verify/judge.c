@@ -136,10 +136,13 @@ static void conclude(inspection *in, const char *if_coarse, finding *out)
     out->element = finding_text(in->list, "%s", worst->element);
     word(in, worst, if_coarse, out);
     tabulate_parts(in, out);
-    for (const figure *found = in->figures.items; found < in->figures.items + in->figures.count; found++)
-        if (found != worst && found->check == out->check && judge_figure(in, found) == VERDICT_FAIL &&
-            !isnan(found->value))
-            finding_detail(in->list, out, "%s", found->objection);
+    for (const figure *found = in->figures.items; found < in->figures.items + in->figures.count; found++) {
+        if (found == worst || found->check != out->check) continue;
+        const verdict own = judge_figure(in, found);
+        if (own == VERDICT_FAIL && !isnan(found->value)) finding_detail(in->list, out, "%s", found->objection);
+        finding_add_trouble(in->list, out,
+                            (finding_trouble){own, found->part, found->element, found->value + found->uncertainty});
+    }
 }
 
 void judge_figures(inspection *in, const char *if_coarse)

@@ -176,8 +176,13 @@ static void report(const trial *trials, size_t count, finding_list *list, findin
         finding_cell(list, table, "%s", verdict_name(t->verdict));
         if (is_worse(t, worst)) worst = t;
     }
-    for (const trial *t = trials; t < trials + count; t++)
-        if (t != worst && t->verdict != VERDICT_PASS) finding_detail(list, out, "%s", describe(t, list));
+    for (const trial *t = trials; t < trials + count; t++) {
+        if (t == worst || t->verdict == VERDICT_PASS) continue;
+        finding_detail(list, out, "%s", describe(t, list));
+        const bool has_figure = t->compared && t->deviation.value > t->wanted->tolerance;
+        finding_add_trouble(list, out,
+                            (finding_trouble){t->verdict, NULL, t->name, has_figure ? t->deviation.value : NAN});
+    }
     out->verdict = worst->verdict;
     out->element = finding_text(list, "%s", worst->name);
     out->message = describe(worst, list);
