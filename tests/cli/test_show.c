@@ -97,6 +97,19 @@ static void the_player_holds_the_fall_and_a_fast_spin_is_warned_of(void **state)
     assert_near(height_in(page, "\"frames\":[[0,[[") - height_in(page, "\n,[0.333333333,[["), 5.0 / 9, 2e-5);
 }
 
+static void a_failed_run_never_takes_the_name_of_a_whole_one(void **state)
+{
+    scratch_folder *s = *state;
+    const char *model = arena_format(&s->arena,
+                                     "%sforces: {f: {type: expression_force, body1: stone, direction: [1, 0, 0], "
+                                     "force: sqrt(0.1 - t)}}\n",
+                                     thrown);
+    assert_exit(program_run(&s->arena, "animate", scratch_write(s, "m.yaml", model), "-o", scratch_path(s, "p.html")),
+                2);
+    assert_false(file_exists(scratch_path(s, "p.html")));
+    assert_contains(scratch_read(s, "p.partial.html"), "<h1>m (the run failed)</h1>");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -105,6 +118,7 @@ int main(void)
         scratch_unit_test(freedyns_files_are_plotted_by_the_models_names),
         scratch_unit_test(wrong_requests_write_nothing),
         scratch_unit_test(the_player_holds_the_fall_and_a_fast_spin_is_warned_of),
+        scratch_unit_test(a_failed_run_never_takes_the_name_of_a_whole_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

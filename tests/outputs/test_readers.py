@@ -4,9 +4,12 @@ import csv
 import html
 import json
 import re
+import shutil
+from pathlib import Path
 from xml.etree import ElementTree
 
 import junitparser
+import yaml
 
 from .support import BROKEN, DAMPED, ODD_NAMES, PENDULUM, ScratchCase, output_of, plumbline, write_models
 
@@ -71,6 +74,24 @@ class Readers(ScratchCase):
             self.assertNotRegex(page, "<script|<b>|<!--")
             for picture in re.findall('<img src="([^"]*)"', page):
                 ElementTree.parse(self.out / name / picture)
+
+    def test_odd_names_of_a_freedyn_model_and_its_parts_survive_a_migration(self):
+        folder, out = self.scratch / "legacy", self.scratch / "legacy-out"
+        folder.mkdir()
+        for name in ODD_NAMES:
+            text = Path("legacy-models/pendulum.fds").read_text()
+            for part, odd in zip(("rod", "pivot"), ODD_NAMES):
+                text = text.replace(f"Name = {part}", f"Name = {odd}")
+            (folder / f"{name}.fds").write_text(text)
+            for extension in (".srf", ".vrf", ".mrf", ".status"):
+                shutil.copy(f"legacy-models/pendulum{extension}", folder / f"{name}{extension}")
+        plumbline("migrate", folder, "-o", out)
+        self.assertEqual({suite.name for suite in junitparser.JUnitXml.fromfile(str(out / "junit.xml"))}, {*ODD_NAMES})
+        for name in ODD_NAMES:
+            self.assertEqual(len(yaml.safe_load((out / f"models/{name}.yaml").read_text())["bodies"]), 1)
+            self.assertNotRegex((out / name / "note.html").read_text(), "<script|<b>&|<!--")
+            for picture in (out / name).glob("*.svg"):
+                ElementTree.parse(picture)
 
     def test_a_failure_is_plotted_before_the_signature_and_the_evidence_follows_it(self):
         out = self.scratch / "too_fast"

@@ -10,6 +10,17 @@ import yaml
 
 from .support import BROKEN, DAMPED, PENDULUM, ScratchCase, plumbline, write_models
 
+POLICY = """format: 1
+limits: {energy_gain: 1e-3}
+units: {length: m, mass: kg, time: s}
+models:
+  damped:
+    reading: author
+    waivers:
+      - {check: energy, reason: Long steps, ceiling: 1, expires: 2999-01-31}
+      - {check: constraints, reason: Long steps, ceiling: 1, expires: 2001-01-31}
+"""
+
 
 class Loader(yaml.SafeLoader):
     """YAML 1.2 with merge keys, as editors read it: 1e-6 is a number, and `on` and dates are texts."""
@@ -105,3 +116,40 @@ class Schemas(ScratchCase):
             with self.subTest(command):
                 plumbline(*command, "-o", self.scratch / str(number), codes=(0, 1, 2, 3))
                 self.assert_valid_summary(self.scratch / str(number))
+
+    def test_the_summaries_of_several_nights_are_valid(self):
+        models = write_models(self.scratch / "team", {"good": PENDULUM, "damped": DAMPED, "lost": PENDULUM})
+        first, second, baseline = self.scratch / "first", self.scratch / "second", self.scratch / "baseline"
+        (models / "plumbline.yaml").write_text(POLICY)
+        plumbline("verify", models, "-o", first, codes=(0, 1))
+        plumbline("accept", first, "good", "lost", "--baseline", baseline, "--reason", "The start")
+        (models / "lost.yaml").unlink()
+        (models / "good.yaml").write_text(PENDULUM.replace("mass: 1", "mass: 2"))
+        for out, options in (
+            (second, ("--baseline", baseline, "--previous", first)),
+            (self.scratch / "again", ("--failed", second)),
+            (self.scratch / "shard", ("--shard", "1/2")),
+        ):
+            plumbline("verify", models, "-o", out, *options, codes=(0, 1, 3))
+            self.assert_valid_summary(out)
+        for field in ("trend", "waiver", "changed", "changed_limits", "units", "gone"):
+            self.assertIn(f'"{field}":', (second / "summary.json").read_text())
+
+    def test_the_schema_and_the_program_agree_on_plumbline_yaml(self):
+        models = write_models(self.scratch / "judged", {"damped": PENDULUM})
+        for right, wrong in (
+            ("", ""),
+            ("energy_gain", "energy"),
+            ("1e-3", "0"),
+            ("mass:", "weight:"),
+            ("reading: author", "reading: mine"),
+            ("reading: author", "format: 1"),
+            ("check: energy", "check: baseline"),
+            ("ceiling: 1,", ""),
+            ("2999-01-31", "31.1.2999"),
+        ):
+            with self.subTest(wrong):
+                text = POLICY.replace(right, wrong)
+                (models / "plumbline.yaml").write_text(text)
+                plumbline("verify", models, "--end-time", "0.1", codes=(2,) if right else (0, 3))
+                self.assertEqual(bool(complaints("plumbline", yaml.load(text, Loader))), bool(right))
