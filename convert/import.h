@@ -65,6 +65,12 @@ typedef struct {
     struct fds_source *source;
 } fds_model;
 
+/* FreeDyn is faulty where a flexible body has exactly so many modes. */
+static inline bool fds_mistreats_modes(size_t count)
+{
+    return count == 3 || count == 4;
+}
+
 /* The caller owns *out, which is NULL on failure. `options` may be NULL. Remarks of the kinds FDS_ANOTHER_MODEL and
  * FDS_REFUSED are also put into `d` as warnings, and those of the kind FDS_HARMLESS as notes. */
 mb_status fds_import(const char *path, const fds_options *options, fds_model **out, diag *d);

@@ -34,10 +34,29 @@ static bool differs_by_turns(const migration *m, const comparison *compared)
            first->difference > M_PI && fabs(remainder(first->difference, 2 * M_PI)) < 1e-3;
 }
 
+/* FreeDyn's gyroscopic torque is then wrong and varies from run to run, and its joints at nodes do not hold. */
+static bool voids_results(migration *m)
+{
+    finding *f = m->match;
+    for (size_t i = 0; i < m->legacy->bodies.count; i++) {
+        const mb_body *body = &m->legacy->bodies.items[i];
+        if (!body->flexible || !fds_mistreats_modes(body->flexible->modes)) continue;
+        f->verdict = VERDICT_UNPROVEN;
+        f->message = finding_text(m->job->findings,
+                                  "FreeDyn computes a flexible body with %zu modes, as \"%s\" has, wrongly, so its "
+                                  "results are no reference. %s",
+                                  body->flexible->modes, body->name, f->message);
+        f->remedy = "Export the body with 5 modes or more, and run FreeDyn again.";
+        f->cause = "have a flexible body with 3 or 4 modes, which FreeDyn computes wrongly";
+        return true;
+    }
+    return false;
+}
+
 void migration_name_suspect(migration *m, const comparison *compared)
 {
     finding *f = m->match;
-    if (f->verdict != VERDICT_FAIL || !m->legacy_finished) return;
+    if (f->verdict != VERDICT_FAIL || !m->legacy_finished || voids_results(m)) return;
     finding_list *list = m->job->findings;
     const mb_body *massless = massless_body(m->legacy);
     const char *reason = NULL, *cure = NULL;

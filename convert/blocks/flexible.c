@@ -53,6 +53,10 @@ static void remark_on_data(fds_importer *in, int line, const mb_flexible *body)
             fds_beyond_us(in, line, FAULTY_DATA, fds_text(in, "our equations too leave out %s", body->left_out),
                           "export free, orthonormal modes with the origin at the centre of mass");
     }
+    if (fds_mistreats_modes(body->skipped_modes + body->modes))
+        fds_remark_at(in, line, FDS_REFUSED,
+                      "with 3 or 4 modes FreeDyn fails, or gives wrong results that are no reference",
+                      "the right equations are solved in every profile");
     if (body->rescaled && !body->unit_stiffness)
         fds_remark_at(in, line, FDS_REFUSED, "FreeDyn refuses modes that have neither unit mass nor unit stiffness",
                       "they are scaled to unit mass");
