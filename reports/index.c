@@ -80,7 +80,11 @@ static void write_row(text_buffer *out, arena *a, const model_record *record, bo
     else
         write_worst_check(out, a, record);
     text_add(out, "<td class=\"reason\">");
-    if (model_record_news(record) != NEWS_NONE) text_format(out, "<b>%s</b> ", news[model_record_news(record)]);
+    const finding_news latest = model_record_news(record);
+    if (latest == NEWS_NEW && decisive && decisive->news == NEWS_STILL_FAILING) /* the remark tells of the old one */
+        text_add(out, "<b>New trouble, besides this:</b> ");
+    else if (latest != NEWS_NONE)
+        text_format(out, "<b>%s</b> ", news[latest]);
     if (migration || v != VERDICT_PASS) escape_html(out, wording_model_reason(a, record));
     if (record->changed_limits.count) text_add(out, " Limits were changed.");
     if (decisive) html_trend(out, decisive);

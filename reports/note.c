@@ -34,13 +34,22 @@ static const char *anchor(note *n, size_t index)
     return wording_format(&n->arena, "check-%zu", index + 1);
 }
 
+/* The checks do not know the user's unit of time. NULL where a plot's own label stands. */
+static const char *time_label(note *n, const finding_plot *plot)
+{
+    const char *unit = n->record->units.time;
+    const bool over_time = text_equal(plot->x_label, "time") || text_equal(plot->x_label, "time (s)");
+    return unit && over_time ? wording_format(&n->arena, "time (%s)", unit) : NULL;
+}
+
 static void draw_plots(note *n)
 {
     const finding_list *findings = &n->record->findings;
     for (size_t i = 0; i < findings->all.count; i++) {
         for (size_t j = 0; j < findings->all.items[i]->plots.count; j++) {
             plot_image *image = ARENA_PUSH(&n->arena, n->images);
-            if (image) image->plot = findings->all.items[i]->plots.items[j];
+            const finding_plot *plot = findings->all.items[i]->plots.items[j];
+            if (image) *image = (plot_image){.plot = plot, .x_label = time_label(n, plot)};
         }
     }
     diag d = {0};

@@ -201,7 +201,8 @@ static mb_status draw(arena *a, plot_image *images, size_t count, const medium *
     text_format(&script, "set encoding utf8\nset terminal %s noenhanced\n", on->terminal);
     const size_t preamble = script.length;
     for (size_t i = 0; i < count; i++) {
-        const finding_plot shown = with_telling_axis(images[i].plot);
+        finding_plot shown = with_telling_axis(images[i].plot);
+        if (images[i].x_label) shown.x_label = images[i].x_label;
         if (has_points(&shown)) add_plot(&script, &shown, i, on);
     }
     const char *folder = NULL;

@@ -5,7 +5,8 @@
 
 typedef struct {
     const finding_plot *plot;
-    const char *bytes; /* the result, in the arena; NULL if the plot has no point to show or was not drawn */
+    const char *x_label; /* in place of the plot's; may be NULL */
+    const char *bytes;   /* the result, in the arena; NULL if the plot has no point to show or was not drawn */
     size_t length;
 } plot_image;
 

@@ -52,7 +52,8 @@ static void names_stay_text_in_every_file(void **state)
     batch_record batch = {0};
     finding *f = add_model(&batch, ODD_NAME, 0.5);
     f->message = f->element = ODD_NAME "\x01\xff";
-    add_plot(batch.models.items[0], f, ODD_NAME, 1);
+    add_plot(batch.models.items[0], f, ODD_NAME, 1)->x_label = "time (s)";
+    batch.models.items[0]->units.time = "<µs>";
     diag d = {0};
     assert_ok(overview_write(s->path, &batch, &d), &d);
     assert_ok(note_write(s->path, batch.models.items[0], NULL, true, &d), &d);
@@ -64,6 +65,7 @@ static void names_stay_text_in_every_file(void **state)
     assert_contains(scratch_read(s, ODD_NAME "/note.md"), "# \\=&lt;b&gt;&amp;\\#x \"ä\" \\`echo x\\`\\|\n");
     assert_contains(scratch_read(s, "summary.csv"), "\n\"'=<b>&#x \"\"ä\"\" `echo x`|\",fail,energy,");
     assert_contains(scratch_read(s, ODD_NAME "/plot-1.svg"), "ä\" `echo x`|");
+    assert_contains(scratch_read(s, ODD_NAME "/plot-1.svg"), "time (&lt;µs");
     assert_well_formed(scratch_path(s, ODD_NAME "/plot-1.svg"));
     assert_well_formed(scratch_path(s, "junit.xml"));
     batch_record_free(&batch);
