@@ -6,14 +6,14 @@
 #include "solver/cautions.h"
 #include "solver/culprit.h"
 #include "solver/events/events.h"
-#include "solver/integrators/march.h"
+#include "solver/integrators/acceleration.h"
 #include "solver/linear/vector.h"
 #include "solver/modes/start.h"
 #include "solver/readout.h"
 #include "solver/turns.h"
 
-#define SHORTEST_DIVIDED 1e-8 /* step, as a share of the run */
-#define ROWS_NAMED 12         /* in the note on redundant rows */
+#define NOT_COUNTED (-1)
+#define ROWS_NAMED 12 /* in the note on redundant rows */
 
 struct mb_state {
     mb_course course;
@@ -24,7 +24,7 @@ struct mb_state {
     mb_readout *readout;
     mb_turns *turns;
     mb_cautions *cautions;
-    int pieces;            /* into which frames divide a step */
+    int pieces;            /* into which frames divide the last step */
     double step_start;     /* of the last step, */
     int inner_frames_left; /* and how many frames within it have not been fetched */
     /* The rows that the last step has reached: */
@@ -183,7 +183,6 @@ static mb_status begin(mb_state *state, diag *d)
     state->arrival = mb_events_arrival(state->events);
     status = settle(state, d);
     if (status != MB_OK) return status;
-    state->pieces = state->integrator->stepper ? state->integrator->stepper->pieces : 1;
     state->is_row = true;
     state->rows_waiting = 1 + state->arrival->is_impact;
     c->statistics.rows = (size_t)state->rows_waiting;
@@ -260,9 +259,7 @@ static mb_status take_step(mb_state *state, double wanted, diag *d)
     if (status != MB_OK) return status;
     if (c->redundancy) c->statistics.reactivated_rows += mb_redundancy_switch_on(c->redundancy, state->arrival->motion);
     pass_rows(state);
-    if (c->schedule.kind == MB_SCHEDULE_GRID &&
-        state->arrival->t - state->step_start > SHORTEST_DIVIDED * c->schedule.end)
-        state->inner_frames_left = state->pieces - 1;
+    state->inner_frames_left = NOT_COUNTED;
     return MB_OK;
 }
 
@@ -310,6 +307,11 @@ const frame *mb_state_frame_before(mb_state *state, unsigned parts)
 
 const frame *mb_state_next_inner(mb_state *state, unsigned parts)
 {
+    if (state->inner_frames_left == NOT_COUNTED) {
+        const double h = state->arrival->t - state->step_start;
+        state->pieces = state->integrator->stepper ? mb_acceleration_pieces(state->method, h) : 1;
+        state->inner_frames_left = state->pieces - 1;
+    }
     if (state->inner_frames_left == 0) return NULL;
     const double piece = (state->arrival->t - state->step_start) / state->pieces;
     const double t = state->arrival->t - piece * state->inner_frames_left--;

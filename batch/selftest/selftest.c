@@ -9,9 +9,10 @@
 #include "reports/qualification.h"
 #include "reports/terminal.h"
 
-extern const selftest_group selftest_references, selftest_exact, selftest_faults, selftest_harmless, selftest_chaos;
-static const selftest_group *const groups[] = {&selftest_references, &selftest_exact, &selftest_faults,
-                                               &selftest_harmless, &selftest_chaos};
+extern const selftest_group selftest_references, selftest_exact, selftest_integrators, selftest_faults,
+    selftest_harmless, selftest_chaos;
+static const selftest_group *const groups[] = {&selftest_references, &selftest_exact,    &selftest_integrators,
+                                               &selftest_faults,     &selftest_harmless, &selftest_chaos};
 
 #define CASE_TIME_LIMIT 600.0 /* seconds; only a hang reaches it */
 

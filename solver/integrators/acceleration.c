@@ -4,8 +4,12 @@
 #include "solver/integrators/stiffness.h"
 #include "solver/linear/vector.h"
 
-/* An angle between two bodies counts its turns rightly while it changes by less than pi in a step. */
+/* In joint coordinates a steady rotation has no error, and nothing would bound its steps. But an angle between two
+ * bodies counts its turns only while it changes by less than pi in a step, and a longer one could miss a contact. */
 #define MOST_TURN 1.2 /* of one body, in radians */
+#define TURN_OF_PIECE 0.05
+#define MOST_PIECES 100000
+#define SHORTEST_DIVIDED 1e-8 /* step, as a share of the run */
 
 typedef struct {
     mb_course *course;
@@ -13,17 +17,10 @@ typedef struct {
     mb_march march;
     mb_stiffness_watch stiffness;
     bool stale; /* the march does not stand at `now` */
-    bool counts_turns;
+    bool bounds_turns;
     double *inputs; /* with which f was evaluated */
     double *y, *f;  /* within a step */
 } integration;
-
-static bool counts_turns(const mb_scene *scene)
-{
-    for (size_t i = 0; i < scene->memories.count; i++)
-        if (scene->memories.items[i].kind == MB_MEMORY_ANGLE) return true;
-    return false;
-}
 
 mb_status mb_acceleration_create(mb_course *course, void **self, diag *d)
 {
@@ -31,7 +28,9 @@ mb_status mb_acceleration_create(mb_course *course, void **self, diag *d)
     integration *it = *self = ARENA_NEW(a, integration, 1);
     if (!it) return diag_no_memory(d);
     const mb_stepper *stepper = mb_find_integrator(course->settings.type)->stepper;
-    *it = (integration){.course = course, .stale = true, .counts_turns = counts_turns(course->layout->scene)};
+    *it = (integration){.course = course, .stale = true};
+    const mb_scene *scene = course->layout->scene;
+    it->bounds_turns = scene->memories.count + scene->loads.count > 0;
     const mb_status status = mb_ode_create(course, stepper->stability == 0, &it->ode, d);
     if (status != MB_OK) return status;
     it->inputs = ARENA_NEW(a, double, course->layout->model->inputs.count);
@@ -71,7 +70,7 @@ static double longest_step(const integration *it)
 {
     const mb_march *m = &it->march;
     const double bound = it->course->settings.step;
-    if (!it->counts_turns) return bound;
+    if (!it->bounds_turns) return bound;
     const double speed = it->ode->op->turning(it->ode, m->y);
     const double rise = m->t > m->t_old ? (speed - it->ode->op->turning(it->ode, m->y_old)) / (m->t - m->t_old) : 0;
     return fmin(bound, 2 * MOST_TURN / (speed + sqrt(speed * speed + 2 * fabs(rise) * MOST_TURN)));
@@ -108,4 +107,16 @@ void mb_acceleration_within(void *self, double t, mb_motion *out)
         it->ode->op->forces(it->ode, out);
     else
         vector_copy(out->a, it->course->now.a, layout->nv + layout->row_count);
+}
+
+int mb_acceleration_pieces(const void *self, double h)
+{
+    const integration *it = self;
+    const mb_course *c = it->course;
+    if (!it->march.controlled || h < SHORTEST_DIVIDED * c->schedule.end) return 1;
+    double spin = 0;
+    for (size_t b = 0; b < c->layout->body_count; b++)
+        spin = fmax(spin, vector_length(c->now.v + c->layout->bodies[b].v + 3, 3));
+    const double needed = fmax(h * spin / TURN_OF_PIECE, h / c->settings.output_step);
+    return (int)fmin(fmax(ceil(needed), it->march.stepper->pieces), MOST_PIECES);
 }

@@ -29,7 +29,7 @@ struct mb_stepper {
     double order;      /* of the global error; the highest, if it varies */
     double step_power; /* the tolerance goes with this power of the step */
     double stability;  /* the largest h |eigenvalue| of a decaying motion that it can take; 0 if it is implicit */
-    int pieces;        /* of a controlled step, that are short enough for the trapezoidal rule */
+    int pieces;        /* of a controlled step, within which forces are nearly linear */
     const void *table;
     void *(*create)(mb_march *m); /* NULL without memory */
     /* Forgets the past. f has just been evaluated at (t, y). May be NULL. */

@@ -3,6 +3,9 @@
 #include "solver/culprit.h"
 #include "solver/linear/vector.h"
 
+/* Beyond these sizes dense matrices are slower than sparse ones in absolute coordinates. */
+#define MOST_CUTS 50
+#define MOST_IMPLICIT_TREE_STATES 80
 #define MOST_DENSE_STATES 30
 #define POWER_ITERATIONS 12
 #define POWERS_COUNTED 6 /* the last ones; even, since positions and velocities take turns */
@@ -10,11 +13,17 @@
 
 mb_status mb_ode_create(mb_course *course, bool implicit, mb_ode **out, diag *d)
 {
-    (void)implicit;
-    *out = NULL;
-    if (course->settings.coordinates != MB_COORDINATES_TREE) return mb_absolute_ode_create(course, out, d);
-    diag_error(d, mb_model_place(course->layout), "tree coordinates are not available");
+    const mb_settings *s = &course->settings;
+    const bool insists = s->coordinates == MB_COORDINATES_TREE;
+    if (s->coordinates == MB_COORDINATES_ABSOLUTE || mb_settings_use_baumgarte(s))
+        return mb_absolute_ode_create(course, out, d);
+    const char *obstacle = NULL;
+    const mb_status status = mb_tree_ode_create(course, insists ? SIZE_MAX : MOST_CUTS, out, &obstacle, d);
+    if (status != MB_OK || (*out && (insists || !implicit || (*out)->size <= MOST_IMPLICIT_TREE_STATES))) return status;
+    if (!insists) return mb_absolute_ode_create(course, out, d);
+    diag_error(d, mb_model_place(course->layout), "this model cannot run in tree coordinates: %s", obstacle);
     diag_remedy(d, "remove `coordinates`");
+    diag_cause(d, "have solver settings that cannot be used");
     return MB_BAD_INPUT;
 }
 

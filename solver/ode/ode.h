@@ -45,11 +45,15 @@ struct mb_ode {
     } failure;
 };
 
-/* The form that the settings ask for, from the consistent state `now` of a run with Lie group bodies. Whatever the
- * status, an *out that is not NULL must get its `free`. */
+/* The form that the settings ask for, or the quickest for an explicit or implicit method; from the consistent state
+ * `now` of a run with Lie group bodies. Whatever the status, an *out that is not NULL must get its `free`. */
 mb_status mb_ode_create(mb_course *course, bool implicit, mb_ode **out, diag *d);
 /* Absolute coordinates, y = (q, v), by the saddle matrix. It serves every model. */
 mb_status mb_absolute_ode_create(mb_course *course, mb_ode **out, diag *d);
+
+/* Joint coordinates along a spanning tree, with multipliers for at most `most_cuts` other rows. Where that cannot serve
+ * the model, the status is MB_OK, *out is NULL, and *obstacle says why. */
+mb_status mb_tree_ode_create(mb_course *course, size_t most_cuts, mb_ode **out, const char **obstacle, diag *d);
 
 /* Derivatives of f by whichever of these two is quicker; NULL without memory. */
 mb_linearised *mb_ode_linearise(mb_ode *ode, mb_course *course);

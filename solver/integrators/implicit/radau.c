@@ -211,7 +211,7 @@ static void attempt_step(mb_march *m, double end, mb_attempt *attempt)
     vector_copy(m->y_new, m->y, m->size);
     vector_add(m->y_new, 1, r->z[STAGES - 1], m->size);
     attempt->error = estimate_error(r, m, h);
-    const double factor = step_factor(r, attempt);
+    const double factor = fmin(step_factor(r, attempt), m->rejected ? 1 : MOST_FACTOR);
     if (m->controlled && !(attempt->error <= 1)) {
         m->h = factor * h;
         return;

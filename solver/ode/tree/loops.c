@@ -1,0 +1,233 @@
+/* solver/ode/tree/loops.c: the multipliers of the cut rows. With y_k the efforts that row k causes in the tree,
+ *     G lambda = sum_i y_i u_i / D_i + bias,      G_kl = sum_i y_ki y_li / D_i,      u -= sum_k lambda_k y_k.
+ * G is factorised with diagonal pivoting at every evaluation, since rows depend on each other in singular positions.
+ * Rows that the pivoting leaves over get lambda = 0. */
+#include "solver/linear/vector.h"
+#include "solver/ode/tree/tree.h"
+
+/* Pivots are shares of the largest diagonal entry, and go with the square of the distance from a singular position. */
+#define LEAST_PIVOT 1e-10
+#define SURELY_NEAR 1e-6
+#define NEAR_SHARE 1e-2 /* of the best that the smallest pivot has been */
+/* A row that the run has left out as redundant is taken only if the others are so much worse. The joint forces are then
+ * those of absolute coordinates, and do not jump with the pivots. */
+#define RELUCTANCE 1e-4
+
+struct tree_loops {
+    bool surveyed, *open, *redundant; /* by row of the system, at the last survey */
+    size_t count;                     /* of the cuts that are not open; all arrays below are by their place here */
+    size_t *cuts;
+    double *scales;     /* the inverse of a row's entry in G if its bodies were free, which takes the units out */
+    double *preference; /* among pivots */
+    double *efforts;    /* y, a row of `freedoms` each */
+    double *matrix;     /* G, count by count; then L in its rows */
+    size_t *order;      /* the rows in the order of their pivots */
+    double *inverse_pivots;
+    size_t rank, usual_rank;
+    double smallest_pivot, best_smallest_pivot;
+    double *right, *defects, *mobile;
+};
+
+void tree_loops_create(mb_tree *tree)
+{
+    arena *a = &tree->course->arena;
+    const size_t count = tree->cuts.count, rows = tree->layout->row_count;
+    tree_loops *l = tree->loops = count > 0 ? ARENA_NEW(a, tree_loops, 1) : NULL;
+    if (!l) return;
+    *l = (tree_loops){.open = ARENA_NEW(a, bool, rows),
+                      .redundant = ARENA_NEW(a, bool, rows),
+                      .cuts = ARENA_NEW(a, size_t, count),
+                      .order = ARENA_NEW(a, size_t, count),
+                      .efforts = arena_alloc(a, count, tree->freedoms * sizeof(double)),
+                      .matrix = arena_alloc(a, count, count * sizeof(double)),
+                      .mobile = ARENA_NEW(a, double, tree->freedoms)};
+    double **vectors[] = {&l->scales, &l->preference, &l->inverse_pivots, &l->right, &l->defects};
+    for (size_t i = 0; i < COUNT_OF(vectors); i++)
+        *vectors[i] = ARENA_NEW(a, double, count);
+}
+
+bool tree_loops_need_survey(const mb_tree *tree)
+{
+    const tree_loops *l = tree->loops;
+    return l && (!l->surveyed || memcmp(l->open, tree->layout->open, tree->layout->row_count * sizeof(bool)) != 0);
+}
+
+/* The largest moment of inertia stands for all three, or a thin rod would make its rows look void. */
+static double free_mobility(const mb_tree *tree, const tree_cut *cut)
+{
+    double sum = 0;
+    for (size_t n = 0; n < cut->side_count; n++) {
+        const tree_link *link = &tree->links[cut->sides[n].link];
+        const mb_vec3 centre = mb_apply(tree->poses[cut->sides[n].link].axes, link->centre);
+        const mb_wrench w = tree_shift(cut->sides[n].direction, mb_scale(-1, centre));
+        const double rotary = fmax(link->inertia.x, fmax(link->inertia.y, link->inertia.z));
+        sum += mb_inner(w.force, w.force) / link->mass + mb_inner(w.moment, w.moment) / rotary;
+    }
+    return sum;
+}
+
+/* Some rows depend on the others only on the constraints, and stages are always slightly off them. So no evaluation may
+ * take more rows than are independent in a consistent state, away from singular positions. */
+static void find_usual_rank(mb_tree *tree, const mb_motion *at)
+{
+    tree_loops *l = tree->loops;
+    const mb_course *c = tree->course;
+    const size_t rows = tree->layout->row_count;
+    if (!l->surveyed && c->layout->scene->contacts.count == 0) {
+        memcpy(l->redundant, mb_saddle_rows_off(c->saddle), rows * sizeof(bool));
+    } else {
+        mb_system_set(c->system, at->t, at->q, at->v);
+        mb_saddle_find_redundant(c->saddle, mb_system_rows(c->system), MB_RANK_TOLERANCE, l->redundant);
+    }
+    l->usual_rank = tree->cuts.count + (c->redundancy ? mb_redundancy_returning(c->redundancy) : 0);
+    for (size_t r = 0; r < rows; r++)
+        l->usual_rank -= l->redundant[r] && l->usual_rank > 0;
+}
+
+void tree_loops_survey(mb_tree *tree, const mb_motion *at)
+{
+    tree_loops *l = tree->loops;
+    find_usual_rank(tree, at);
+    memcpy(l->open, tree->layout->open, tree->layout->row_count * sizeof(bool));
+    l->surveyed = true;
+    l->count = 0;
+    l->best_smallest_pivot = 0;
+    for (size_t k = 0; k < tree->cuts.count; k++) {
+        tree_cut *cut = &tree->cuts.items[k];
+        cut->lambda = 0;
+        if (l->open[cut->row]) continue;
+        const double mobility = free_mobility(tree, cut);
+        l->cuts[l->count] = k;
+        l->scales[l->count] = mobility > 0 ? 1 / mobility : 0;
+        l->preference[l->count++] = l->redundant[cut->row] ? RELUCTANCE : 1;
+    }
+    if (l->usual_rank > l->count) l->usual_rank = l->count;
+}
+
+static void form_matrix(mb_tree *tree)
+{
+    tree_loops *l = tree->loops;
+    const size_t n = l->count, width = tree->freedoms;
+    vector_zero(l->efforts, n * width);
+    for (size_t k = 0; k < n; k++) {
+        const tree_cut *cut = &tree->cuts.items[l->cuts[k]];
+        double *y = l->efforts + k * width;
+        for (size_t side = 0; side < cut->side_count; side++)
+            tree_climb(tree, cut->sides[side].link, cut->sides[side].direction, y);
+        for (size_t i = 0; i < width; i++)
+            l->mobile[i] = y[i] * tree->mobilities[i];
+        for (size_t j = 0; j <= k; j++)
+            l->matrix[k * n + j] = l->matrix[j * n + k] = vector_inner(l->mobile, l->efforts + j * width, width);
+        l->right[k] = vector_inner(l->mobile, tree->efforts, width) + cut->bias;
+    }
+}
+
+/* The place in `order`, from `rank` on, of the best pivot above `least`; `count` if there is none. */
+static size_t choose_pivot(const tree_loops *l, double least)
+{
+    size_t best = l->count;
+    double best_rating = 0;
+    for (size_t place = l->rank; place < l->count; place++) {
+        const size_t k = l->order[place];
+        const double pivot = l->matrix[k * l->count + k] * l->scales[k], rating = pivot * l->preference[k];
+        if (!(pivot > least && rating > best_rating)) continue;
+        best = place;
+        best_rating = rating;
+    }
+    return best;
+}
+
+static void eliminate(tree_loops *l, size_t pivot)
+{
+    const size_t n = l->count;
+    const double *pivot_row = l->matrix + pivot * n, inverse = l->inverse_pivots[pivot] = 1 / pivot_row[pivot];
+    for (size_t i = l->rank; i < n; i++) {
+        double *row = l->matrix + l->order[i] * n;
+        const double factor = row[pivot] *= inverse;
+        for (size_t j = l->rank; j < n; j++)
+            row[l->order[j]] -= factor * pivot_row[l->order[j]];
+    }
+}
+
+static void factor(tree_loops *l)
+{
+    double largest = 0;
+    for (size_t k = 0; k < l->count; k++) {
+        const double entry = l->matrix[k * l->count + k] * l->scales[k];
+        l->order[k] = k;
+        largest = entry > largest ? entry : largest;
+    }
+    double smallest = largest;
+    for (l->rank = 0; l->rank < l->usual_rank;) {
+        const size_t place = choose_pivot(l, LEAST_PIVOT * largest);
+        if (place == l->count) break;
+        const size_t k = l->order[place];
+        const double pivot = l->matrix[k * l->count + k] * l->scales[k];
+        smallest = pivot < smallest ? pivot : smallest;
+        l->order[place] = l->order[l->rank];
+        l->order[l->rank++] = k;
+        eliminate(l, k);
+    }
+    l->smallest_pivot = largest > 0 ? smallest / largest : 1;
+}
+
+/* Turns `right` into the multipliers, and takes their efforts off `efforts`. */
+static void solve(const mb_tree *tree, double *efforts)
+{
+    const tree_loops *l = tree->loops;
+    double *x = l->right;
+    for (size_t i = 1; i < l->rank; i++)
+        for (size_t j = 0; j < i; j++)
+            x[l->order[i]] -= l->matrix[l->order[i] * l->count + l->order[j]] * x[l->order[j]];
+    for (size_t i = l->rank; i-- > 0;) {
+        const size_t k = l->order[i];
+        double sum = x[k] * l->inverse_pivots[k];
+        for (size_t j = i + 1; j < l->rank; j++)
+            sum -= l->matrix[l->order[j] * l->count + k] * x[l->order[j]];
+        x[k] = sum;
+        vector_add(efforts, -sum, l->efforts + k * tree->freedoms, tree->freedoms);
+    }
+}
+
+void tree_loops_close(mb_tree *tree)
+{
+    tree_loops *l = tree->loops;
+    form_matrix(tree);
+    factor(l);
+    solve(tree, tree->efforts);
+    for (size_t i = 0; i < l->count; i++)
+        tree->cuts.items[l->cuts[l->order[i]]].lambda = i < l->rank ? l->right[l->order[i]] : 0;
+}
+
+bool tree_loops_have_usual_rank(const mb_tree *tree)
+{
+    return tree->loops->rank == tree->loops->usual_rank;
+}
+
+bool tree_loops_are_near_singular(mb_tree *tree)
+{
+    tree_loops *l = tree->loops;
+    if (l->rank < l->usual_rank || l->smallest_pivot < SURELY_NEAR) return true;
+    if (l->smallest_pivot > l->best_smallest_pivot) l->best_smallest_pivot = l->smallest_pivot;
+    return l->smallest_pivot < NEAR_SHARE * l->best_smallest_pivot;
+}
+
+double tree_loops_read(mb_tree *tree, bool rates)
+{
+    tree_loops *l = tree->loops;
+    tree_couplings_read(tree, rates, l->defects);
+    double largest = 0;
+    for (size_t i = 0; i < l->rank; i++) {
+        const size_t k = l->order[i];
+        l->right[k] = l->defects[l->cuts[k]];
+        largest = number_worst(largest, fabs(l->right[k]));
+    }
+    return largest;
+}
+
+void tree_loops_correct(mb_tree *tree, double *change)
+{
+    vector_zero(tree->loops->mobile, tree->freedoms);
+    solve(tree, tree->loops->mobile);
+    tree_descend(tree, tree->loops->mobile, change);
+}
