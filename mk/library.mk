@@ -1,13 +1,12 @@
-# `make library` builds libplumbline into build/lib and build/include; `make install-library` copies it below PREFIX.
+# `make library` builds libplumbline into build/lib and build/include.
 
-PREFIX ?= /usr/local
 OBJCOPY ?= objcopy
 LIBRARY_NEEDS := $(filter-out -ljson-c -lxml2,$(LIBRARIES))
 LIBRARY_SONAME := libplumbline.so.$(firstword $(subst ., ,$(VERSION)))
 LIBRARY_FILES := include/plumbline.h lib/pkgconfig/plumbline.pc lib/libplumbline.a lib/$(LIBRARY_SONAME) lib/libplumbline.so
 LIBRARY := $(addprefix $(BUILD)/,$(LIBRARY_FILES))
 
-.PHONY: library install-library
+.PHONY: library
 all: library
 library: $(LIBRARY)
 
@@ -33,10 +32,6 @@ $(BUILD)/include/plumbline.h: library/plumbline.h
 $(BUILD)/lib/pkgconfig/plumbline.pc: library/plumbline.pc.in Makefile
 	@mkdir -p $(@D)
 	@sed 's/@VERSION@/$(VERSION)/; s/@LIBRARIES@/$(LIBRARY_NEEDS)/' $< >$@
-
-install-library: library
-	mkdir -p '$(DESTDIR)$(PREFIX)'
-	cd $(BUILD) && cp --parents --no-dereference --remove-destination $(LIBRARY_FILES) '$(abspath $(DESTDIR)$(PREFIX))'
 
 # The example, built as a user builds it, against each of the two libraries.
 LIBRARY_CONFIG := PKG_CONFIG_PATH=$(BUILD)/lib/pkgconfig pkg-config plumbline

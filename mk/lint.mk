@@ -1,6 +1,6 @@
 # `make lint` checks the format of the C files and runs clang-tidy on them. FILES=... narrows it; `make format` mends.
 
-FILES ?= $(sort $(shell find $(wildcard $(FOLDERS) tests bench examples) -name '*.[ch]'))
+FILES ?= $(sort $(shell find $(wildcard $(FOLDERS) tests bench examples packaging) -name '*.[ch]'))
 TIDY_RUNS := $(addprefix tidy/,$(filter %.c,$(FILES)))
 # The analyzer's default budget of paths would take most of CI's time.
 ANALYZER := -Xclang -analyzer-config -Xclang max-nodes=6000
