@@ -129,7 +129,7 @@ void kernel_body_forces(const mb_system *system, size_t body, double *f)
     for (size_t k = 3; k < system->layout.bodies[body].nv; k++)
         f[k] = 0;
     const kernel_modal *modal = system->bodies[body].modal;
-    const mb_vec3 torque = modal ? kernel_modal_forces(modal, w, f + 3 + system->rotation->turns)
+    const mb_vec3 torque = modal ? kernel_modal_forces(system, &system->bodies[body], f + 3)
                                  : mb_cross(w, mb_times(properties->inertia, w));
     system->rotation->add_torque(attitude, torque, f + 3);
 }

@@ -203,7 +203,8 @@ void kernel_subtract_modal_curvature(mb_system *system, size_t body, const mb_ma
 /* modal_inertia.c: the vectors hold the modes alone, and a returned torque is in the body's axes. */
 kernel_modal *kernel_modal_create(arena *a, const mb_flexible *body);
 void kernel_modal_set(kernel_modal *modal, const double *eta, const double *rates); /* keeps the pointer `rates` */
-mb_vec3 kernel_modal_forces(const kernel_modal *modal, mb_vec3 w, double *f);
+/* `rotation` is the body's part of f from its rotation on. */
+mb_vec3 kernel_modal_forces(const mb_system *system, const kernel_body *on, double *rotation);
 /* sum += factor (M a); the torque comes without the factor. */
 mb_vec3 kernel_add_modal_inertia(const kernel_modal *modal, double factor, mb_vec3 angular, const double *a,
                                  double *sum);

@@ -1,8 +1,11 @@
 /* solver/mechanics/modal_inertia.c: the inertial, elastic and damping forces of a flexible body. Lagrange's equations
  * for the kinetic energy in model/flexible/flexible.h give a torque in the body's axes and a force on each mode,
- *     J w' + sum G_k eta_k'' + J' w + w x (J w + sum G_k eta_k'),
+ *     J w' + sum G_k eta_k'' + J' w + w x H,        H = J w + sum G_k eta_k',
  *     G_k . w' + eta_k'' + d_k eta_k' + k_k eta_k + 2 w . G_k' - w . J_k w / 2,
- * where a prime is d/dt and J_k = dJ/d(eta_k). Its translation is that of a rigid body. */
+ * where a prime is d/dt and J_k = dJ/d(eta_k). Its translation is that of a rigid body.
+ *
+ * For Euler parameters p the term w x H is taken as Lagrange's equations give it, 2 (dW/dt)^T H with w = W dp/dt. That
+ * is FreeDyn's form for flexible bodies. It differs from its form for rigid ones wherever p . dp/dt is not quite 0. */
 #include "solver/mechanics/kernel.h"
 
 kernel_modal *kernel_modal_create(arena *a, const mb_flexible *body)
@@ -38,19 +41,32 @@ void kernel_modal_set(kernel_modal *modal, const double *eta, const double *rate
     }
 }
 
-static mb_vec3 gyroscopic_torque(const kernel_modal *modal, mb_vec3 w)
+static mb_vec3 angular_momentum(const kernel_modal *modal, mb_vec3 w)
 {
-    return mb_add(mb_apply(modal->inertia_rate, w), mb_cross(w, mb_add(mb_apply(modal->inertia, w), modal->momentum)));
+    return mb_add(mb_apply(modal->inertia, w), modal->momentum);
 }
 
-mb_vec3 kernel_modal_forces(const kernel_modal *modal, mb_vec3 w, double *f)
+/* H times this is the term w x H in row k. It is linear in the rotation's velocities, and depends on nothing else. */
+static mb_vec3 gyroscopic_arm(const mb_system *system, size_t k, const double *v)
 {
+    if (system->layout.kind == MB_LIE_BODIES) return mb_cross(mb_axis((int)k), mb_vec3_load(v));
+    const mb_attitude of_rates = {.p = mb_quat_load(v)};
+    return mb_scale(2, system->rotation->column(&of_rates, MB_BODY_SPIN, k));
+}
+
+mb_vec3 kernel_modal_forces(const mb_system *system, const kernel_body *on, double *rotation)
+{
+    const kernel_modal *modal = on->modal;
+    const mb_vec3 w = on->attitude.body_spin, momentum = angular_momentum(modal, w);
+    double *f = rotation + system->rotation->turns;
+    for (size_t k = 0; k < system->rotation->turns; k++)
+        rotation[k] += mb_inner(momentum, gyroscopic_arm(system, k, on->attitude.v));
     for (size_t k = 0; k < modal->count; k++) {
         const kernel_mode *mode = &modal->modes[k];
         f[k] = modal->body->stiffness[k] * mode->eta + modal->body->damping[k] * modal->rates[k] +
                2 * mb_inner(w, mode->coupling_rate) - mb_inner(w, mb_apply(mode->slope, w)) / 2;
     }
-    return gyroscopic_torque(modal, w);
+    return mb_apply(modal->inertia_rate, w);
 }
 
 /* `a` holds the modal accelerations, and may be NULL. */
@@ -77,24 +93,26 @@ typedef struct {
     size_t turns, first, nv; /* the modes start at `first` */
     double *values;
     mb_vec3 spin_columns[MB_MOST_TURNS]; /* dw/dv_k, which also take a torque to the rows of the rotation */
-    mb_vec3 w, angular;                  /* w and dw/dt */
-    const double *a;                     /* the body's accelerations; may be NULL */
+    mb_vec3 arms[MB_MOST_TURNS];
+    mb_vec3 w, angular; /* w and dw/dt */
+    const double *a;    /* the body's accelerations; may be NULL */
 } modal_block;
 
-static void add_torque_column(const modal_block *block, size_t column, mb_vec3 torque)
+/* A column that changes H by `momentum`, and the other terms of the torque by `torque`. */
+static void add_torque_column(const modal_block *block, size_t column, mb_vec3 torque, mb_vec3 momentum)
 {
     for (size_t k = 0; k < block->turns; k++)
-        block->values[(3 + k) * block->nv + column] += mb_inner(block->spin_columns[k], torque);
+        block->values[(3 + k) * block->nv + column] +=
+            mb_inner(block->spin_columns[k], torque) + mb_inner(block->arms[k], momentum);
 }
 
 /* A column that changes w by `dw`, and its rate by `d_angular`. */
 static void add_turn_column(const modal_block *block, size_t column, mb_vec3 dw, mb_vec3 d_angular)
 {
     const kernel_modal *modal = block->modal;
-    const mb_vec3 w = block->w, momentum = mb_add(mb_apply(modal->inertia, w), modal->momentum);
-    const mb_vec3 turning = mb_add(mb_cross(dw, momentum), mb_cross(w, mb_apply(modal->inertia, dw)));
+    const mb_vec3 w = block->w;
     const mb_vec3 direct = mb_add(mb_apply(modal->inertia, d_angular), mb_apply(modal->inertia_rate, dw));
-    add_torque_column(block, column, mb_add(direct, turning));
+    add_torque_column(block, column, direct, mb_apply(modal->inertia, dw));
     for (size_t k = 0; k < modal->count; k++) {
         const kernel_mode *mode = &modal->modes[k];
         const mb_vec3 by_spin = mb_sub(mb_scale(2, mode->coupling_rate), mb_apply(mode->slope, w));
@@ -112,9 +130,11 @@ static void add_turn_columns(const mb_system *system, size_t body, const modal_b
     const mb_turn_matrix by_v = kernel_turn_map(system, body, request->velocity_map, request->c_v);
     const mb_vec3 accelerating =
         accelerating_torque(block->modal, block->angular, block->a ? block->a + block->first : NULL);
-    const mb_vec3 torque = mb_add_scaled(gyroscopic_torque(block->modal, block->w), request->c_a, accelerating);
+    const mb_vec3 torque = mb_add_scaled(mb_apply(block->modal->inertia_rate, block->w), request->c_a, accelerating);
+    const mb_vec3 momentum = angular_momentum(block->modal, block->w);
     for (size_t l = 0; l < block->turns; l++) {
         mb_vec3 dw = MB_ZERO, d_angular = block->spin_columns[l];
+        const double dv[MB_MOST_TURNS] = {by_v.at[0][l], by_v.at[1][l], by_v.at[2][l], by_v.at[3][l]};
         for (size_t k = 0; k < block->turns; k++) {
             mb_vec3 turned = MB_ZERO;
             for (size_t j = 0; j < block->turns; j++)
@@ -122,7 +142,8 @@ static void add_turn_columns(const mb_system *system, size_t body, const modal_b
                                        system->rotation->column_slope(attitude, MB_BODY_SPIN, k, j));
             dw = mb_add_scaled(mb_add_scaled(dw, by_v.at[k][l], block->spin_columns[k]), attitude->v[k], turned);
             if (block->a) d_angular = mb_add_scaled(d_angular, block->a[3 + k], turned);
-            block->values[(3 + k) * block->nv + 3 + l] += mb_inner(turned, torque);
+            block->values[(3 + k) * block->nv + 3 + l] +=
+                mb_inner(turned, torque) + mb_inner(momentum, gyroscopic_arm(system, k, dv));
         }
         add_turn_column(block, 3 + l, dw, mb_scale(request->c_a, d_angular));
     }
@@ -137,9 +158,7 @@ static void add_mode_column(const modal_block *block, size_t l)
     const double c_a = block->request->c_a, c_q = block->request->c_q, c_v = block->request->c_v;
     double *of_modes = block->values + block->first * block->nv + column;
     const mb_vec3 w = block->w, stretched = mb_apply(mode->slope, w);
-    const mb_vec3 by_rate = mb_add(stretched, mb_cross(w, mode->coupling));
-    mb_vec3 by_eta =
-        mb_add_scaled(mb_cross(w, mb_sub(stretched, mode->coupling_rate)), c_a, mb_apply(mode->slope, block->angular));
+    mb_vec3 by_eta = mb_scale(c_a, mb_apply(mode->slope, block->angular));
     of_modes[l * block->nv] += c_a + c_v * body->damping[l] + c_q * body->stiffness[l];
     for (size_t k = 0; body->couplings && k < n; k++) {
         const mb_vec3 coupling = body->couplings[l * n + k];
@@ -151,8 +170,9 @@ static void add_mode_column(const modal_block *block, size_t l)
         by_eta = mb_add_scaled(by_eta, modal->rates[k], curved);
         of_modes[k * block->nv] -= c_q * mb_inner(w, curved) / 2;
     }
-    add_torque_column(block, column,
-                      mb_add_scaled(mb_add_scaled(mb_scale(c_a, mode->coupling), c_v, by_rate), c_q, by_eta));
+    const mb_vec3 torque = mb_add_scaled(mb_add_scaled(mb_scale(c_a, mode->coupling), c_v, stretched), c_q, by_eta);
+    const mb_vec3 momentum = mb_add_scaled(mb_scale(c_v, mode->coupling), c_q, mb_sub(stretched, mode->coupling_rate));
+    add_torque_column(block, column, torque, momentum);
 }
 
 void kernel_add_modal_block(mb_system *system, size_t body, const mb_matrix_request *request)
@@ -168,8 +188,10 @@ void kernel_add_modal_block(mb_system *system, size_t body, const mb_matrix_requ
                          .w = on->attitude.body_spin,
                          .a = request->a ? request->a + range->v : NULL};
     if (block.a) block.angular = system->rotation->to_body_axes(on->attitude.p, block.a + 3);
-    for (size_t k = 0; k < block.turns; k++)
+    for (size_t k = 0; k < block.turns; k++) {
         block.spin_columns[k] = system->rotation->column(&on->attitude, MB_BODY_SPIN, k);
+        block.arms[k] = gyroscopic_arm(system, k, on->attitude.v);
+    }
     add_turn_columns(system, body, &block);
     for (size_t l = 0; l < on->modal->count; l++)
         add_mode_column(&block, l);
