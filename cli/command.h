@@ -22,7 +22,7 @@ typedef struct {
     ARENA_LIST(mb_override) overrides;
     long jobs, frames;
     double timeout, limit;
-    bool force, quiet, timing, help;
+    bool force, settle, quiet, timing, help;
     cli_words repeated; /* the words of those options that bear on one model's result */
 } cli_arguments;
 

@@ -2,11 +2,11 @@
 #include "cli/command.h"
 
 extern const cli_command cli_migrate, cli_verify, cli_accept, cli_merge, cli_convert, cli_run, cli_compare,
-    cli_converge, cli_plot, cli_animate, cli_selftest;
+    cli_converge, cli_modes, cli_plot, cli_animate, cli_selftest;
 
-const cli_command *const cli_commands[] = {&cli_migrate, &cli_verify,  &cli_accept,   &cli_merge,
-                                           &cli_convert, &cli_run,     &cli_compare,  &cli_converge,
-                                           &cli_plot,    &cli_animate, &cli_selftest, NULL};
+const cli_command *const cli_commands[] = {&cli_migrate, &cli_verify,   &cli_accept,   &cli_merge, &cli_convert,
+                                           &cli_run,     &cli_compare,  &cli_converge, &cli_modes, &cli_plot,
+                                           &cli_animate, &cli_selftest, NULL};
 
 const cli_option cli_profile_options[] = {
     {"profile", 0, "modern|legacy|v2", CLI_CHOICE, CLI_FIELD(profile),

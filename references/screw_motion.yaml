@@ -18,6 +18,8 @@ measures:
   growth: {type: distance_rate, body1: weight}
   spin: {type: angular_rate, body1: shaft}
   north: {type: direction, body1: shaft, vector: [0, 1, 0], component: x}
+  inward: {type: acceleration, body1: weight, component: x, frame: weight}
+  e3: {type: euler_parameter, body1: shaft, index: 3}
   w: {type: angular_velocity, body1: rotor, component: z}
 forces:
   motor: {type: expression_torque, body1: rotor, axis: [0, 0, 1], torque: 'max(0, 1 - w / 300)'}
@@ -26,7 +28,8 @@ sensors:
 drivers:
   lift: {joint: sleeve, coordinate: dz, motion: 0.1 * t}
   turn: {joint: sleeve, coordinate: az, rate: 2}
-outputs: {sideways: vy, distance: reach, distance_rate: growth, turning: spin, compass: north}
+outputs: {sideways: vy, distance: reach, distance_rate: growth, turning: spin, compass: north, centripetal: inward,
+          half_sine: e3}
 solver: {type: HHT, end_time: 1, step: 0.001, output_step: 0.01}
 checks:
   values:
@@ -35,6 +38,8 @@ checks:
     - {channel: distance_rate.value, time: 1, value: 0.0196116135, tolerance: 1.0e-05}
     - {channel: turning.value, time: 1, value: 2.0000000000, tolerance: 1.0e-05}
     - {channel: compass.value, time: 1, value: 0.9092974268, tolerance: 1.0e-08}
+    - {channel: centripetal.value, time: 1, value: -2.0000000000, tolerance: 1.0e-03}
+    - {channel: half_sine.value, time: 1, value: 0.8414709848, tolerance: 1.0e-08}
     - {channel: probe.position_y, time: 1, value: 0.4546487134, tolerance: 1.0e-08}
     - {channel: probe.velocity_y, time: 1, value: 1.0000000000, tolerance: 1.0e-05}
     - {channel: probe.acceleration_x, time: 1, value: -2.0000000000, tolerance: 1.0e-03}

@@ -247,6 +247,10 @@ mb_status legacy_set_open(legacy_set *set, const intake *in, const legacy_layout
     mb_status status = MB_OK;
     for (legacy_file file = 0; status == MB_OK && file < LEGACY_FILES; file++) {
         const bool named = file == legacy_file_of(result->path);
+        /* What FreeDyn writes as the rates of a static sweep is 0, or left over from its start. */
+        if ((file == LEGACY_VRF || file == LEGACY_ARF) && !named && in->outline &&
+            mb_settings_are_static(&in->outline->model->settings))
+            continue;
         const char *path = named ? result->path : legacy_sibling(a, result->path, legacy_extension(file));
         if (path) status = legacy_source_open(a, path, file, &set->members[file].source, d);
     }

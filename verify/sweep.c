@@ -1,11 +1,10 @@
 #include "verify/sweep.h"
 
 #include "solver/linear/vector.h"
-#include "solver/statics/balance.h"
+#include "solver/statics/statics.h"
 #include "verify/admit.h"
 
 #define SAME_START 1e-6 /* of an island's length, and in rad */
-#define MOST_TURNS 64   /* that an angle is searched for, from one frame to the next */
 
 typedef struct {
     double value, time;
@@ -18,11 +17,12 @@ typedef struct {
     mb_balance *balance;
     mb_motion at;
     frame row;
-    double *memory, *increments; /* at the frame before, and how its angles had changed there */
-    bool searches;               /* for whole turns; it stops at the first frame that none cure */
+    mb_statics *statics;
+    mb_motion before; /* the frame before, */
+    double *memory;   /* and its memories */
     /* Of the frame in hand: */
     mb_imbalance imbalance;
-    double gap, gap_square;
+    double gap;
     size_t gap_row;
     /* Of all: */
     worst_case forces, moments, gaps, speed, start;
@@ -51,7 +51,6 @@ static void measure_gaps(audit *a)
             gaps[r] /= mb_balance_length(a->balance, (size_t)rows[r].bodies[0]);
     a->gap_row = vector_largest_at(gaps, layout->row_count);
     a->gap = vector_largest(gaps, layout->row_count);
-    a->gap_square = vector_inner(gaps, gaps, layout->row_count);
     mb_saddle_find_redundant(a->rig->saddle, rows, MB_RANK_TOLERANCE, mb_saddle_rows_off(a->rig->saddle));
 }
 
@@ -68,38 +67,23 @@ static bool is_cured(const audit *a)
     return a->gap <= a->in->limits->of[LIMIT_POSITION] && a->imbalance.share <= a->in->limits->of[LIMIT_EQUILIBRIUM];
 }
 
-/* Adds whole turns to one angle for as long as that closes the gaps, or else lessens the imbalance. */
-static void search_turns(audit *a, double *angle, double turn)
-{
-    for (int k = 0; k < MOST_TURNS && !is_cured(a); k++) {
-        const double gap_square = a->gap_square, merit = a->imbalance.merit;
-        *angle += turn;
-        measure(a);
-        if (a->gap_square < gap_square - 1e-9 || (a->gap_square < gap_square + 1e-9 && a->imbalance.merit < merit))
-            continue;
-        *angle -= turn;
-        measure(a);
-        return;
-    }
-}
-
 /* Positions do not show whole turns, and one load step may make several. Any count that makes them an equilibrium
- * proves them one. The first guess is that each angle changes as it did before. */
+ * proves them one. So where the nearest count fails, that of our own step from the frame before is tried. */
 static void measure_with_turns(audit *a)
 {
     const mb_layout *layout = a->rig->layout;
-    const mb_scene_memory *memories = layout->scene->memories.items;
     const size_t count = layout->scene->memories.count;
     vector_copy(a->memory, layout->memory, count);
-    vector_add(layout->memory, 1, a->increments, count);
     measure(a);
-    for (size_t i = 0; a->searches && i < 4 * count; i++)
-        if (memories[i / 2 % count].kind == MB_MEMORY_ANGLE)
-            search_turns(a, &layout->memory[i / 2 % count], i % 2 ? -2 * M_PI : 2 * M_PI);
-    a->searches = a->searches && is_cured(a);
+    a->before.t = a->at.t;
+    if (!is_cured(a) && mb_statics_solve(a->statics, MB_STATICS_NEAREST, &a->before, NULL, NULL) == MB_OK) {
+        for (size_t i = 0; i < count; i++)
+            if (layout->scene->memories.items[i].kind != MB_MEMORY_ANGLE) layout->memory[i] = a->memory[i];
+        measure(a);
+    }
+    mb_system_set(a->rig->system, a->at.t, a->at.q, NULL);
     mb_system_accept(a->rig->system);
-    for (size_t i = 0; i < count; i++)
-        a->increments[i] = memories[i].kind == MB_MEMORY_ANGLE ? layout->memory[i] - a->memory[i] : 0;
+    vector_copy(a->before.q, a->at.q, layout->nq);
 }
 
 static void load_frame(audit *a)
@@ -154,8 +138,7 @@ static mb_status walk(audit *a, track *frames, const double *start_memory, findi
 {
     const size_t memory_count = a->rig->layout->scene->memories.count;
     vector_copy(a->rig->layout->memory, start_memory, memory_count);
-    vector_zero(a->increments, memory_count);
-    a->searches = true;
+    vector_copy(a->before.q, a->rig->start.q, a->rig->layout->nq);
     for (size_t n = 0; n < track_count(frames); n++) {
         const mb_status status = track_read(frames, n, &a->row, d);
         if (status != MB_OK) return status;
@@ -167,7 +150,6 @@ static mb_status walk(audit *a, track *frames, const double *start_memory, findi
         measure_with_turns(a);
         if (series) note_frame(a, series);
         if (!series && a->imbalance.share < 0.1) mb_balance_keep_scale(a->balance, 1);
-        if (!series) a->searches = true;
     }
     return MB_OK;
 }
@@ -270,14 +252,16 @@ mb_status sweep_judge(inspection *in, track *frames, track *source, finding *run
     audit a = {in, rig, mb_balance_create(rig->saddle, &in->arena)};
     const double *start_memory = arena_copy(&in->arena, rig->layout->memory, memory_count, sizeof(double));
     a.memory = ARENA_NEW(&in->arena, double, memory_count);
-    a.increments = ARENA_NEW(&in->arena, double, memory_count);
     if (!a.balance || !mb_motion_allocate(&in->arena, rig->layout, &a.at) ||
+        !mb_motion_allocate(&in->arena, rig->layout, &a.before) ||
         !frame_allocate(&in->arena, track_layout(frames), &a.row) || in->arena.failed)
         return diag_no_memory(d);
     finding_series *const series[] = {add_curve(&a, CHECK_LINEAR_MOMENTUM, "Balance of forces"),
                                       add_curve(&a, CHECK_ANGULAR_MOMENTUM, "Balance of moments")};
-    mb_status status = walk(&a, frames, start_memory, NULL, d);
+    mb_status status = mb_statics_create(rig->saddle, &a.statics, d);
+    if (status == MB_OK) status = walk(&a, frames, start_memory, NULL, d);
     if (status == MB_OK) status = walk(&a, frames, start_memory, series, d);
+    mb_statics_free(a.statics);
     if (status != MB_OK) return status;
     for (int check = 0; check < CHECK_COUNT; check++)
         if (in->findings[check]) skip(&a, (check_id)check, "The model is a static sweep, in which nothing moves.");

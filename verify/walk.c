@@ -178,14 +178,28 @@ static mb_status load_station(walker *w, diag *d)
     return MB_OK;
 }
 
+/* Whether a load changes much faster towards a neighbour than over the interval, as friction does when it sticks. */
+static bool load_leaps(const walker *w, const sample *inner, const sample *outer)
+{
+    const sample *from = &w->span.from->at, *to = &w->span.to->at;
+    for (size_t i = 0; i < w->in->rig->load_count; i++)
+        if (fabs((outer->effort[i] - inner->effort[i]) / (outer->t - inner->t)) >
+            10 * (fabs(to->effort[i] - from->effort[i]) + 0.01 * fabs(inner->effort[i])) / w->span.length)
+            return true;
+    return false;
+}
+
 /* A neighbour that is much closer than the interval is long would blow the cubic up. That also keeps it from reaching
- * across an event. */
+ * across an event. One that is only somewhat closer does so too if a load leaps there. */
 static bool can_join(const walker *w, size_t inner, size_t outer)
 {
     const station *candidate = &w->stations[outer % RING];
     const station *later = &w->stations[(inner > outer ? inner : outer) % RING];
-    return !(candidate->flags & FRAME_POSE_ONLY) && !(later->flags & FRAME_AFTER_HIDDEN_IMPACT) &&
-           fabs(candidate->at.t - w->stations[inner % RING].at.t) > 0.02 * w->span.length;
+    const sample *joined = &w->stations[inner % RING].at;
+    const double distance = fabs(candidate->at.t - joined->t);
+    if (candidate->flags & FRAME_POSE_ONLY || later->flags & FRAME_AFTER_HIDDEN_IMPACT) return false;
+    return distance > 0.02 * w->span.length &&
+           (distance > 0.6 * w->span.length || !load_leaps(w, joined, &candidate->at));
 }
 
 static void choose_stencil(walker *w, size_t index)

@@ -1,4 +1,5 @@
 /* The self-test passes, files its report, and goes red when a check is blinded or made to cry wolf. */
+#include "base/path.h"
 #include "base/text.h"
 #include "batch/selftest/selftest.h"
 #include "batch/selftest/trial.h"
@@ -107,12 +108,37 @@ static void no_demand_is_met_by_nan_or_by_silence(void **state)
     finding_list_free(&found);
 }
 
+static void every_element_type_is_in_a_reference_case(void **state)
+{
+    (void)state;
+    arena a = {0};
+    lookup seen = {0};
+    for (size_t i = 0; i < reference_files.count; i++) {
+        const char *name = reference_files.files[i].name;
+        mb_model *model = NULL;
+        if (!path_has_extension(name, ".yaml")) continue;
+        assert_int_equal(selftest_load(path_stem(&a, name), NULL, NULL, &model, NULL), MB_OK);
+        for (size_t e = 0; e < model->elements.count; e++)
+            lookup_add_name(&seen, &a, model->elements.items[e].type->help, 0);
+        mb_model_free(model);
+    }
+    size_t missing = 0;
+    for (const mb_element_type *const *type = mb_element_types; *type; type++) {
+        if (lookup_find_name(&seen, (*type)->help) != LOOKUP_NONE) continue;
+        print_error("no model in references/ has %s\n", (*type)->name ? (*type)->name : (*type)->help);
+        missing++;
+    }
+    arena_free(&a);
+    assert_int_equal(missing, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_unit_test(it_passes_and_files_a_report),
         scratch_unit_test(a_part_of_it_is_never_a_pass),
         scratch_unit_test(it_goes_red_when_a_check_is_blind),
+        cmocka_unit_test(every_element_type_is_in_a_reference_case),
         cmocka_unit_test(it_goes_red_when_a_check_always_objects),
         cmocka_unit_test(no_demand_is_met_by_nan_or_by_silence),
     };
