@@ -69,14 +69,23 @@ static expr twist(mb_scene *scene, int32_t body, int32_t carrier, mb_vec3 axis)
     return mb_count_turns(scene, expr_atan2(sine, cosine));
 }
 
+static bool turns_as_in_freedyn(const mb_scene *scene, const ratio_gear *g, int side)
+{
+    return g->form == FORM_LEGACY ||
+           (scene->legacy && g->carrier == MB_GROUND && mb_freedyn_gear_can_turn_about(g->axes[side]));
+}
+
+static mb_vec3 freedyn_axis(const ratio_gear *g, int side)
+{
+    return g->form == FORM_LEGACY ? g->axes[side] : mb_unit(g->axes[side]);
+}
+
 static expr angle_of(mb_scene *scene, const ratio_gear *g, int side)
 {
     const int32_t body = side == 0 ? g->ends.body1 : g->ends.body2;
     if (body == g->carrier) return mb_number(scene, 0);
-    const bool as_in_freedyn = g->form == FORM_LEGACY || (scene->legacy && g->carrier == MB_GROUND &&
-                                                          mb_freedyn_gear_can_turn_about(g->axes[side]));
-    if (!as_in_freedyn) return twist(scene, body, g->carrier, g->axes[side]);
-    return mb_freedyn_gear_angle(scene, body, g->form == FORM_LEGACY ? g->axes[side] : mb_unit(g->axes[side]));
+    if (!turns_as_in_freedyn(scene, g, side)) return twist(scene, body, g->carrier, g->axes[side]);
+    return mb_freedyn_gear_angle(scene, body, freedyn_axis(g, side));
 }
 
 static void declare(const void *params, mb_scene *scene)
@@ -85,7 +94,10 @@ static void declare(const void *params, mb_scene *scene)
     const expr first = expr_scale(g->multipliers[0] / 2, angle_of(scene, g, 0));
     const expr second = expr_scale(g->multipliers[1] / 2, angle_of(scene, g, 1));
     mb_our_channel(scene, "lambda", mb_multiplier(scene, (int32_t)scene->rows.count));
-    mb_constrain(scene, NULL, expr_sub(first, second), true);
+    mb_scene_row *row = mb_constrain(scene, NULL, expr_sub(first, second), true);
+    if (!scene->legacy || g->ends.body2 == MB_GROUND || !turns_as_in_freedyn(scene, g, 1)) return;
+    const expr error = mb_freedyn_gear_start_error(scene, g->ends.body2, freedyn_axis(g, 1));
+    row->acceleration = expr_sub(mb_rate(scene, row->rate), expr_scale(g->multipliers[1] / 2, error));
 }
 
 const mb_element_type mb_ratio_gear = {.name = "ratio",

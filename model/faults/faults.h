@@ -31,4 +31,7 @@ void mb_faults_of_driver(mb_scene *scene, const mb_driver_params *driver, expr m
  * turns needs scene->legacy. The axis is not normalised, and its components must not add up to 0. */
 expr mb_freedyn_gear_angle(mb_scene *scene, int32_t body, mb_vec3 axis);
 bool mb_freedyn_gear_can_turn_about(mb_vec3 axis);
+/* What FreeDyn adds to the second derivative of that angle, if it is the gear's second, for the initial accelerations.
+ */
+expr mb_freedyn_gear_start_error(mb_scene *scene, int32_t body, mb_vec3 axis);
 #endif

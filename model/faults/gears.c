@@ -47,3 +47,16 @@ expr mb_freedyn_gear_angle(mb_scene *scene, int32_t body, mb_vec3 axis)
                "use the modern profile, or a smaller largest step (SolverMaxTimeStep)");
     return counted;
 }
+
+/* FreeDyn's dB/dt is wrong in the entry for e3 of the second body, which spoils the start of gears that already turn.
+ * The formula was fitted to its initial accelerations for random orientations p and spins w, and meets them to 1e-13:
+ *     e3' ((p3 - p2) (1 - 2 p0^2) S(w) + 4 p0 S(p) (e2' - e3')) / S(axis). */
+expr mb_freedyn_gear_start_error(mb_scene *scene, int32_t body, mb_vec3 axis)
+{
+    const mb_quat p = scene->model->bodies.items[body].orientation;
+    const mb_quadruple rates = mb_euler_parameters(scene, body, true);
+    const expr spin = mb_dot(scene, mb_fixed(scene, (mb_vec3){1, 1, 1}), mb_spin(scene, body));
+    const expr entry = expr_add(expr_scale((p.e.z - p.e.y) * (1 - 2 * p.e0 * p.e0), spin),
+                                expr_scale(4 * p.e0 * sum_of(p.e), expr_sub(rates.at[2], rates.at[3])));
+    return expr_scale(1 / sum_of(axis), expr_mul(rates.at[3], entry));
+}

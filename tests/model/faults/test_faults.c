@@ -20,6 +20,7 @@ static const struct {
     {"motion_on_angle", 66, {-1.092398378137, -1.025123941646, -1.021194630737}},
     {"force_of_third_body", 102, {-0.5557004303777, -4.761634462356, 0.08779564519481}},
     {"forces_to_ground", 146, {-15.59428188324, 3.478505157102, 1.829145245048}},
+    {"turning_gears", 46, {0, 0, 20.8329477771}},
 };
 
 static void legacy_runs_take_freedyns_corrections_to_its_results(void **state)
