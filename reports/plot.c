@@ -16,6 +16,8 @@ typedef struct {
     bool titled;
 } medium;
 
+#define MOST_KEYS_ABOVE 8 /* more would leave the curves no height */
+
 static const medium page = {".svg", "svg size 500,310 dynamic font 'Helvetica,13' background '#ffffff' rounded", false};
 static const medium files[] = {
     {".svg", "svg size 900,540 dynamic font 'Helvetica,14' background '#ffffff' rounded", true},
@@ -138,7 +140,9 @@ static void add_curves(text_buffer *script, const finding_plot *plot, bool compa
         if (!points) continue;
         text_format(script, "%s$series%zu using 1:2 with %s lc rgb %s title ", separator, i,
                     points <= 12 ? "linespoints pt 7 ps 0.5" : "lines",
-                    plot->series.count == 1 || !compares ? equals[i % COUNT_OF(equals)] : styles[i % COUNT_OF(styles)]);
+                    plot->series.count == 1 || plot->series.count > COUNT_OF(styles) || !compares
+                        ? equals[i % COUNT_OF(equals)]
+                        : styles[i % COUNT_OF(styles)]);
         escape_gnuplot(script, series->label);
         separator = ", ";
     }
@@ -187,6 +191,7 @@ static void add_plot(text_buffer *script, const finding_plot *plot, size_t numbe
         escape_gnuplot(script, plot->title);
         text_add_char(script, '\n');
     }
+    if (plot->series.count > MOST_KEYS_ABOVE) text_add(script, "set key rmargin vertical top samplen 1 font ',11'\n");
     add_axis(script, 'x', plot->x_label, x, plot->logarithmic_x);
     add_axis(script, 'y', plot->y_label, y, plot->logarithmic_y);
     for (size_t i = 0; i < plot->series.count; i++)

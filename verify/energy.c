@@ -14,7 +14,8 @@
 
 #include "verify/ledger.h"
 
-#define IDLE_PUSH 1e-4 /* of its length: forces that could move a still island no further in the run are round-off */
+#define IDLE_PUSH 1e-4  /* of its length: forces that could move a still island no further in the run are round-off */
+#define POLE_CHANGE 0.2 /* of the multipliers, from one frame to the next */
 
 /* Of one account and one interval. */
 typedef struct {
@@ -41,14 +42,21 @@ typedef struct {
     double largest_error;
 } account;
 
+/* The largest multiplier of an island at the ends of an interval, and the largest change. */
+typedef struct {
+    double size, change;
+} multiplier_trend;
+
 typedef struct {
     ledger book;
     account *accounts;
     extent *bodies;
-    split_work *terms; /* of the interval in hand; per term 2 */
-    double *drives;    /* likewise per row */
-    double *load_sum;  /* per island, in the frame in hand */
-    double *damped;    /* per body, in the interval in hand */
+    split_work *terms;             /* of the interval in hand; per term 2 */
+    double *drives;                /* likewise per row */
+    double *load_sum;              /* per island, in the frame in hand */
+    double *damped;                /* per body, in the interval in hand */
+    multiplier_trend *multipliers; /* per island, likewise, */
+    bool has_trends;               /* once its first point has come */
     split_work *works, *modal_works;
     energy_result result;
 } energy_state;
@@ -64,6 +72,7 @@ static mb_status start(void *self, inspection *in, diag *d)
     e->load_sum = ARENA_NEW(&in->arena, double, rig->island_count);
     e->result.works = e->works = ARENA_NEW(&in->arena, split_work, rig->action_count);
     e->result.modal_works = e->modal_works = ARENA_NEW(&in->arena, split_work, rig->body_count);
+    e->multipliers = ARENA_NEW(&in->arena, multiplier_trend, rig->island_count);
     e->damped = ARENA_NEW(&in->arena, double, rig->body_count);
     return ledger_open(&e->book, sizeof(page) + account_count(rig) * sizeof(entry), &in->arena, d);
 }
@@ -87,6 +96,30 @@ static void note_forces(void *self, inspection *in, const station *here)
         if (isfinite(e->load_sum[i])) in->scales[i].size.force = fmax(in->scales[i].size.force, e->load_sum[i]);
 }
 
+/* Where a mechanism passes a singular position, its multipliers have a pole and their powers do not. A line between the
+ * multipliers of two frames is then far off, and the line between their powers takes its place. */
+static void find_poles(energy_state *e, const inspection *in, const interval *span)
+{
+    const model_rig *rig = in->rig;
+    const sample *from = &span->from->at, *to = &span->to->at;
+    memset(e->multipliers, 0, rig->island_count * sizeof *e->multipliers);
+    if (span->length == 0 || evidence_needs_multipliers(&in->seen)) return;
+    for (size_t i = rig->load_count; i < rig->action_count; i++) {
+        multiplier_trend *trend = &e->multipliers[rig->actions[i].island];
+        trend->size = fmax(trend->size, fmax(fabs(from->effort[i]), fabs(to->effort[i])));
+        trend->change = fmax(trend->change, fabs(to->effort[i] - from->effort[i]));
+    }
+}
+
+static double row_power(const energy_state *e, const interval *span, const sample *at, const action *row, size_t i,
+                        size_t half)
+{
+    const multiplier_trend *trend = &e->multipliers[row->island];
+    if (!(trend->change > POLE_CHANGE * trend->size)) return at->effort[i] * at->speed[half];
+    const sample *from = &span->from->at, *to = &span->to->at;
+    return (from->effort[i] * from->speed[half] + to->effort[i] * to->speed[half]) / 2;
+}
+
 static void add_point(void *self, inspection *in, const interval *span, const sample *at, double share)
 {
     energy_state *e = self;
@@ -98,9 +131,11 @@ static void add_point(void *self, inspection *in, const interval *span, const sa
             for (int part = 0; part < WORK_PARTS; part++)
                 e->terms[half].of[part] += dt * parts[part] * at->speed[half];
     }
+    if (!e->has_trends) find_poles(e, in, span);
+    e->has_trends = true;
     for (size_t i = rig->load_count; i < rig->action_count; i++) {
         for (size_t half = 2 * rig->actions[i].first; half < 2 * rig->actions[i].end; half++)
-            e->terms[half].of[WORK_OF_TIME] += dt * at->effort[i] * at->speed[half];
+            e->terms[half].of[WORK_OF_TIME] += dt * row_power(e, span, at, &rig->actions[i], i, half);
         e->drives[i - rig->load_count] += dt * at->drive[i - rig->load_count];
     }
     for (size_t b = 0; b < rig->body_count; b++)
@@ -117,6 +152,7 @@ static void book_work(energy_state *e, size_t index, split_work work)
 
 static void book_actions(energy_state *e, const model_rig *rig)
 {
+    e->has_trends = false;
     for (size_t i = 0; i < rig->action_count; i++) {
         const action *act = &rig->actions[i];
         split_work whole = {0};

@@ -2,14 +2,16 @@
  * until it is very accurate or its time is up. All runs have the same rows, so nothing is interpolated. */
 #include <float.h>
 
+#include "base/number.h"
 #include "batch/converge/study.h"
 
-enum { ROWS = 200, RUNGS = 9 };
+enum { ROWS = 200, RUNGS = 9, TIMINGS = 5 };
 #define FIRST_TOLERANCE 1e-3 /* each rung has a tenth of the last; with fixed steps, half the step */
 #define ENOUGH 1e-6          /* an error at which a ladder ends */
 #define GOAL_SHARE 0.1       /* of the limit of convergence: what a recommendation must reach */
 #define LEAST_SECONDS 2.0    /* for each integrator, */
 #define SECONDS_PER_OWN 20.0 /* or so many times what the model's own run took */
+#define WELL_TIMED 0.005     /* seconds, after which a run is not timed again */
 #define SHORTEST_TIME 1e-6   /* a logarithmic axis cannot show 0 */
 
 static const double reference_tolerances[] = {1e-6, 1e-8, 1e-10, 1e-12};
@@ -35,6 +37,19 @@ static mb_status run_rows(const ladder *l, mb_settings settings, double seconds,
     settings.end_time = l->until;
     settings.output_step = l->until / ROWS;
     return trial_rows(l->study->model, &settings, l->study->parts, (trial_bounds){.cpu_seconds = seconds}, out, d);
+}
+
+/* One timing of a short run is mostly noise, which only ever adds. */
+static void time_again(const ladder *l, trial *run)
+{
+    double spent = run->cpu_seconds;
+    for (int i = 1; i < TIMINGS && spent < WELL_TIMED; i++) {
+        trial again;
+        if (run_rows(l, run->settings, l->seconds, &again, NULL) == MB_OK)
+            run->cpu_seconds = fmin(run->cpu_seconds, again.cpu_seconds);
+        spent += again.cpu_seconds;
+        trial_free(&again);
+    }
 }
 
 static mb_status distance(const ladder *l, const trial *reference, const trial *run, double *out)
@@ -122,6 +137,7 @@ static mb_status climb(ladder *l, const mb_integrator *integrator)
         double error = NAN;
         if (ran == MB_OK) status = distance(l, &l->reference, &run, &error);
         const bool is_new = error != last_error; /* a loose tolerance may leave the steps to their bound */
+        if (is_new && ran == MB_OK) time_again(l, &run);
         if (is_new) add_row(l, &run, tolerance, word_outcome(l, ran, &run, error));
         if (is_new && !isnan(error)) take_rung(l, &run, error, &series);
         trial_free(&run);
@@ -148,6 +164,15 @@ static void start_report(ladder *l, finding_list *list)
         ROWS, l->until, l->reference_error, described ? described : "", l->seconds);
 }
 
+static const char *word_options(finding_list *list, const mb_settings *s)
+{
+    const char *control = !s->adaptive        ? ""
+                          : s->rtol > 0       ? finding_text(list, ", rtol: %.1e, atol: %.1e", s->rtol, s->atol)
+                          : s->energy_tol > 0 ? finding_text(list, ", energy_tol: %.1e", s->energy_tol)
+                                              : finding_text(list, ", adaptive: true, eps: %.1e", s->eps);
+    return finding_text(list, "type: %s, step: %s%s", s->type, number_rounded(s->step, 6).text, control);
+}
+
 static void recommend(const ladder *l, finding_list *list)
 {
     finding *f = l->finding;
@@ -159,13 +184,13 @@ static void recommend(const ladder *l, finding_list *list)
         f->remedy = "Try a shorter --end-time.";
         return;
     }
-    const char *described = mb_settings_describe(&list->arena, &l->best.settings);
     f->verdict = VERDICT_PASS;
     f->element = l->best.settings.type;
-    f->message = finding_text(list,
-                              "For this model use %s. It is the quickest of those tried to bring the error below "
-                              "%.2g, and reaches %.2g in %.2g s with these settings: %s.",
-                              f->element, l->goal, l->best.error, l->best.seconds, described ? described : "");
+    f->message =
+        finding_text(list,
+                     "For this model use %s. It is the quickest of those tried to bring the error below "
+                     "%.2g, and reaches %.2g in %.2g s with these keys in `solver`: %s.",
+                     f->element, l->goal, l->best.error, l->best.seconds, word_options(list, &l->best.settings));
 }
 
 mb_status study_ladder(convergence_study *s, const integrator_list *integrators)

@@ -13,12 +13,12 @@ static void implicit_methods_stride_over_a_stiff_bushing(void **state)
 {
     (void)state;
     const run_end crawl = run_to_end(with_solver(ROD_IN_BUSHING, "type: rk45, end_time: 1, output_step: 1"));
+    assert_near(crawl.q[0][2], -0.0040873, 1e-5);
     for (size_t i = 0; i < COUNT_OF(implicit_methods); i++) {
         const run_end end =
             run_to_end(with_solver(ROD_IN_BUSHING, "type: %s, end_time: 1, output_step: 1", implicit_methods[i]));
         assert_in_range(end.statistics.steps, 1, crawl.statistics.steps / (i == 0 ? 20 : 4));
-        assert_near(end.q[0][2], -0.0040873, 3e-5); /* as on a hinge */
-        assert_near(end.q[0][2], crawl.q[0][2], 3e-5);
+        assert_near(end.q[0][2], -0.0040873, 2e-4); /* as on a hinge, to rtol / 10 for each of 2000 steps */
     }
 }
 
