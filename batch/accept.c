@@ -17,6 +17,7 @@ typedef struct {
     arena *arena;
     const accept_request *request;
     baseline_signature signature;
+    bool search_failed;                      /* so a model that was not found may well be there */
     ARENA_LIST(const model_record *) models; /* those that were run, and those that a rerun left in the folder */
 } acceptance;
 
@@ -35,6 +36,8 @@ static mb_status read_run(acceptance *s, batch_record *batch, diag *d)
         diag_remedy(d, "run verify on its folder of models, and accept that run");
         return MB_BAD_INPUT;
     }
+    for (size_t i = 0; i < batch->diagnostics.count; i++)
+        s->search_failed |= batch->diagnostics.items[i].level == DIAG_ERROR;
     for (size_t i = 0; i < batch->models.count + batch->carried.count; i++) {
         const bool was_run = i < batch->models.count;
         const model_record *record = was_run ? batch->models.items[i] : batch->carried.items[i - batch->models.count];
@@ -126,6 +129,8 @@ static accept_outcome accept_model(acceptance *s, const model_record *record)
 {
     arena *a = s->arena;
     if (!stays_below(record->name)) return refusal(a, VERDICT_ERROR, "A hidden model cannot have a baseline.");
+    if (record->gone && s->search_failed)
+        return refusal(a, VERDICT_ERROR, "The model was not found, but that run could not search all its paths.");
     if (record->gone) return retire(s, record);
     const finding *worst = worst_on_its_own(record);
     const bool is_unproven = worst && worst->verdict == VERDICT_UNPROVEN;

@@ -51,9 +51,6 @@ static model_record *start_record(const batch_work *w, const batch_task *task)
     record->migration = w->kind->migration;
     record->build = w->plan.build;
     record->command = repeating_command(a, w, task);
-    const record_units *units = &task->policy.units;
-    record->units =
-        (record_units){arena_text(a, units->length), arena_text(a, units->mass), arena_text(a, units->time)};
     return record;
 }
 
@@ -64,6 +61,7 @@ static void complete_record(const batch_work *w, const batch_task *task, model_r
         model_record_add_file(record, "model", task->model.path);
     for (size_t i = 0; i < task->policy.files.count; i++)
         model_record_add_file(record, "settings", task->policy.files.items[i]);
+    model_record_set_units(record, &task->policy.units);
     history_continue(&w->plan.previous, record);
 }
 
@@ -255,10 +253,10 @@ static mb_status work(batch_work *w, FILE *progress_to, diag *d)
     const char *output = w->request->output;
     if (!w->kind->alone) interrupt_catch();
     plan_make(w->kind, w->request, &w->plan, w->batch);
-    if (output) output_retire_notes(output, w->batch);
-    for (size_t i = 0; output && i < w->plan.tasks.count; i++)
-        output_retire_note(output, w->plan.tasks.items[i].model.name);
-    const mb_status status = w->kind->alone ? work_alone(w, d) : work_on_many(w, progress_to, d);
+    mb_status status = output ? output_retire_notes(output, w->batch, d) : MB_OK;
+    for (size_t i = 0; status == MB_OK && output && i < w->plan.tasks.count; i++)
+        status = output_retire_note(output, w->plan.tasks.items[i].model.name, d);
+    if (status == MB_OK) status = w->kind->alone ? work_alone(w, d) : work_on_many(w, progress_to, d);
     plan_free(&w->plan);
     return status;
 }

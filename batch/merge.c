@@ -202,9 +202,9 @@ mb_status merge_run(const batch_request *request, batch_record *batch, diag *d)
     batch_record_start(batch, request->command, false);
     mb_status status = refuse_output_as_shard(request, d);
     if (status == MB_OK) status = output_folder_open(request->output, &lock, d);
+    if (status == MB_OK) status = output_retire_notes(request->output, batch, d);
     if (status == MB_OK) {
         if (request->previous) plan_read_previous(request->previous, NULL, &m.previous, &m.problems);
-        output_retire_notes(request->output, batch);
         if (shards_read(m.arena, request->paths, request->path_count, &m.previous, &m.shards, &m.problems) == MB_OK)
             status = join(&m, d);
         continue_history(&m);

@@ -136,20 +136,20 @@ const char *output_yaml_path(arena *a, const char *name)
     return a->failed ? NULL : arena_format(a, MODELS_FOLDER "/%s%s.yaml", name, reserved ? "_" : "");
 }
 
-void output_retire_note(const char *folder, const char *name)
+mb_status output_retire_note(const char *folder, const char *name, diag *d)
 {
     arena a = {0};
     const char *html = path_join(&a, folder, output_note_path(&a, name));
     const char *previous = path_join(&a, folder, model_file_path(&a, name, PREVIOUS_NOTE));
     const char *markdown = path_with_extension(&a, html, ".md");
-    if (markdown && previous) {
-        if (rename(html, previous) != 0) unlink(html);
-        unlink(markdown);
-    }
+    mb_status status = markdown && previous ? MB_OK : diag_no_memory(d);
+    if (status == MB_OK && file_exists(html) && rename(html, previous) != 0) status = cannot_write(previous, d);
+    if (status == MB_OK) unlink(markdown);
     arena_free(&a);
+    return status;
 }
 
-void output_retire_notes(const char *folder, const batch_record *batch)
+mb_status output_retire_notes(const char *folder, const batch_record *batch, diag *d)
 {
     arena a = {0};
     lookup kept = {0};
@@ -159,12 +159,14 @@ void output_retire_notes(const char *folder, const batch_record *batch)
     const char *summary = output_last_summary(&a, folder);
     if (summary) summary_read(summary, &last, NULL);
     const model_records *const lists[] = {&last.models, &last.carried};
+    mb_status status = MB_OK;
     for (size_t k = 0; k < COUNT_OF(lists); k++)
-        for (size_t i = 0; i < lists[k]->count; i++)
+        for (size_t i = 0; status == MB_OK && i < lists[k]->count; i++)
             if (lookup_find_name(&kept, lists[k]->items[i]->name) == LOOKUP_NONE)
-                output_retire_note(folder, lists[k]->items[i]->name);
+                status = output_retire_note(folder, lists[k]->items[i]->name, d);
     batch_record_free(&last);
     arena_free(&a);
+    return status;
 }
 
 static mb_status copy_unless_edited(const char *from, const char *to, diag *d)

@@ -23,9 +23,9 @@ const char *output_yaml_path(arena *a, const char *name);    /* models/rigs/cran
 
 /* The note that an earlier run wrote for this model becomes note.previous.html, so that it is neither lost nor taken
  * for today's. */
-void output_retire_note(const char *folder, const char *name);
+mb_status output_retire_note(const char *folder, const char *name, diag *d);
 /* The same for all models of the folder's last summary, but those whose notes the batch carries. */
-void output_retire_notes(const char *folder, const batch_record *batch);
+mb_status output_retire_notes(const char *folder, const batch_record *batch, diag *d);
 /* From one output folder to another: a model's note with all beside it, and the converted models. A YAML file that has
  * been edited is not replaced, but an error. */
 mb_status output_copy_note(const char *from, const char *to, const char *name, diag *d);

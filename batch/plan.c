@@ -93,6 +93,25 @@ static bool has_gone(planner *p, const char *name)
     return lookup_find_name(&p->names, name) == LOOKUP_NONE && !lies_beside_a_named_model(p, name);
 }
 
+static bool has_baseline_check(const model_record *record)
+{
+    for (size_t i = 0; i < record->findings.all.count; i++)
+        if (record->findings.all.items[i]->check == CHECK_BASELINE) return true;
+    return false;
+}
+
+/* Without the option, yesterday's drift would simply be missing from today's report. */
+static void warn_of_forgotten_baseline(planner *p)
+{
+    const model_records *earlier = &p->plan->previous.batch.models;
+    for (size_t i = 0; !p->request->baseline && i < earlier->count; i++) {
+        if (!has_baseline_check(earlier->items[i])) continue;
+        diag_warning(&p->problems, DIAG_NOWHERE, "the run before was compared with a baseline, and this one is not");
+        diag_remedy(&p->problems, "add --baseline DIR");
+        return;
+    }
+}
+
 static void add_gone(planner *p)
 {
     record_names accepted = {0};
@@ -107,7 +126,8 @@ static void add_gone(planner *p)
     for (size_t i = 0; i < earlier->count; i++) {
         const model_record *record = earlier->items[i];
         const found_model model = {record->name, record->source ? record->source : record->name};
-        if (model_record_verdict(record) != VERDICT_PASS && !record->gone && has_gone(p, model.name))
+        const bool was_retired = record->gone && p->request->baseline && has_baseline_check(record);
+        if (model_record_verdict(record) != VERDICT_PASS && !was_retired && has_gone(p, model.name))
             add_task(p, (batch_task){model, {.limits = p->request->limits}, TASK_GONE_AFTER_FAILING});
     }
 }
@@ -173,13 +193,11 @@ static bool still_passes(planner *p, const batch_task *task, const model_record 
     if (!earlier || task->presence != TASK_PRESENT || task->model.rival ||
         model_record_verdict(earlier) != VERDICT_PASS)
         return false;
-    bool had_baseline = false;
     for (size_t i = 0; i < earlier->findings.all.count; i++) {
         const finding *f = earlier->findings.all.items[i];
         if (f->verdict == VERDICT_WAIVED && waiver_has_expired(f->waiver.expires, p->batch->date)) return false;
-        had_baseline |= f->check == CHECK_BASELINE;
     }
-    return (had_baseline || !p->request->baseline) && has_same_files(p, task, earlier);
+    return (has_baseline_check(earlier) || !p->request->baseline) && has_same_files(p, task, earlier);
 }
 
 static void carry(planner *p, const model_record *earlier)
@@ -230,6 +248,7 @@ void plan_make(const job_kind *kind, const batch_request *request, batch_plan *p
     } else {
         const char *previous = request->previous ? request->previous : request->failed;
         if (previous) plan_read_previous(previous, kind, &plan->previous, &p.problems);
+        warn_of_forgotten_baseline(&p);
         add_present(&p);
         add_gone(&p);
         if (plan->tasks.count > 1) qsort(plan->tasks.items, plan->tasks.count, sizeof(batch_task), by_name);

@@ -63,6 +63,7 @@ int main(int argc, char **argv)
     /* A closed pipe or a limit on file sizes makes a write fail, which is reported like any other error. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    setvbuf(stderr, NULL, _IOLBF, BUFSIZ); /* whole lines, where several shards share a log */
     const int code = dispatch(argc, argv);
     const bool flushed = fflush(stdout) == 0;
     if (flushed && !ferror(stdout)) return code;

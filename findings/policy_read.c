@@ -6,6 +6,7 @@
 
 #include "base/clock.h"
 #include "base/format.h"
+#include "base/number.h"
 #include "base/text.h"
 #include "findings/policy.h"
 #include "model/yaml.h"
@@ -59,10 +60,19 @@ static bool has_only(const reader *r, const doc_node *map, const char *noun, con
     return true;
 }
 
+/* Values, unlike keys, may have any letter case: "FreeDyn". */
+static int choose_value(const reader *r, const doc_node *node, const char *const *choices, size_t count)
+{
+    for (size_t i = 0; node->text && i < count; i++)
+        if (text_equal_any_case(node->text, choices[i])) return (int)i;
+    return choose(r, node, node->text, node->key, choices, count);
+}
+
 static bool read_positive(const reader *r, const doc_node *node, double *out)
 {
     *out = node->number;
-    if (node->kind == DOC_NUMBER && node->number > 0 && isfinite(node->number)) return true;
+    const bool is_number = node->kind == DOC_NUMBER || (node->kind == DOC_TEXT && number_parse(node->text, out));
+    if (is_number && *out > 0 && isfinite(*out)) return true;
     return refuse(r, node, "write it with a decimal point and without a unit, as 0.02 or 2e-3",
                   "%s must be a number above 0, not \"%s\"", node->key, node->text ? node->text : "");
 }
@@ -99,7 +109,7 @@ static bool read_units(const reader *r, const doc_node *map, record_units *out)
 static bool read_reading(const reader *r, const doc_node *node, policy_reading *out)
 {
     static const char *const readings[] = {"freedyn", "author"};
-    const int chosen = choose(r, node, node->text, "reading", readings, COUNT_OF(readings));
+    const int chosen = choose_value(r, node, readings, COUNT_OF(readings));
     *out = chosen == 0 ? POLICY_READING_FREEDYN : POLICY_READING_AUTHOR;
     return chosen >= 0;
 }
@@ -117,7 +127,7 @@ static bool read_check(const reader *r, const doc_node *node, check_id *out)
     const char *names[CHECK_COUNT];
     for (size_t i = 0; i < CHECK_COUNT; i++)
         names[i] = check_name((check_id)i);
-    const int chosen = choose(r, node, node->text, "check", names, CHECK_COUNT);
+    const int chosen = choose_value(r, node, names, CHECK_COUNT);
     if (chosen < 0) return false;
     *out = (check_id)chosen;
     if (*out == CHECK_BASELINE)

@@ -86,6 +86,20 @@ void model_record_set_limits(model_record *record, const check_limits *limits)
     }
 }
 
+void model_record_set_units(model_record *record, const record_units *units)
+{
+    finding_list *list = &record->findings;
+    arena *a = &list->arena;
+    record->units =
+        (record_units){arena_text(a, units->length), arena_text(a, units->mass), arena_text(a, units->time)};
+    for (size_t i = 0; units->time && i < list->all.count; i++)
+        for (size_t k = 0; k < list->all.items[i]->plots.count; k++) {
+            finding_plot *plot = list->all.items[i]->plots.items[k];
+            if (text_equal(plot->x_label, "time") || text_equal(plot->x_label, "time (s)"))
+                plot->x_label = finding_text(list, "time (%s)", units->time);
+        }
+}
+
 verdict model_record_verdict(const model_record *record)
 {
     return finding_list_verdict(&record->findings);

@@ -65,6 +65,8 @@ void model_record_free(model_record *record); /* accepts NULL */
 void model_record_add_diagnostics(model_record *record, const diag *from);
 void model_record_add_file(model_record *record, const char *role, const char *path); /* hashes it; once per path */
 void model_record_set_limits(model_record *record, const check_limits *limits);       /* keeps the changed ones */
+/* Copies the labels, and puts that of time on the axes of the plots that the record has so far. */
+void model_record_set_units(model_record *record, const record_units *units);
 /* Always derived from the findings, so that it cannot disagree with them. */
 verdict model_record_verdict(const model_record *record);
 /* Of the findings that count: new if any is, else still failing if any is, else fixed if any is. */

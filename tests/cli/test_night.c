@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "base/file.h"
+#include "tests/support/migration.h"
 #include "tests/support/night.h"
 
 #define TONIGHT "verify", "models", "--baseline", "baseline", "--previous", "night", "-o", "night"
@@ -112,7 +112,7 @@ static void a_baseline_that_is_not_this_models_never_passes(void **state)
     night_model(s, "a", 4, "");
     accept_all(s);
     const char *file = "baseline/a.baseline.json", *sound = scratch_read(s, file);
-    night_edit(s, file, "\"name\": \"a\"", "\"name\": \"ba\"");
+    scratch_replace(s, file, "\"name\": \"a\"", "\"name\": \"ba\"");
     expect_verdict(s, 3, "accepted for another model");
     scratch_write(s, file, scratch_read(s, "night/a/samples.json"));
     expect_verdict(s, 3, "does not say who accepted it");
@@ -122,13 +122,15 @@ static void a_baseline_that_is_not_this_models_never_passes(void **state)
     night_model(s, "a", 4, "step: 0.01, end_time: 0.49");
     expect_verdict(s, 3, "ends at t = 0.49, and the baseline at t = 0.5");
     night_model(s, "a", 4, "");
-    night_edit(s, "models/a.yaml", "bodies:\n", "bodies:\n  loose: {mass: 1, inertia: [1, 1, 1]}\n");
+    scratch_replace(s, "models/a.yaml", "bodies:\n", "bodies:\n  loose: {mass: 1, inertia: [1, 1, 1]}\n");
     expect_verdict(s, 3, "which its baseline lacks");
     night_model(s, "a", 4, "");
-    night_edit(s, "models/a.yaml", "gravity", "# A comment.\ngravity");
+    scratch_replace(s, "models/a.yaml", "gravity", "# A comment.\ngravity");
     expect_verdict(s, 0, "Changed since the baseline: a.yaml");
 
-    night_edit(s, "night/a/samples.json", "[0,", "[0.0,");
+    assert_exit(night_run(s, "verify", "mistyped", "--baseline", "baseline", "-o", "astray"), 2);
+    assert_exit(night_run(s, "accept", "astray", "--baseline", "baseline", "--reason", "r"), 2);
+    scratch_replace(s, "night/a/samples.json", "[0,", "[0.0,");
     assert_exit(night_run(s, ACCEPT), 2);
     assert_contains(night_run(s, ACCEPT, "a", "b").errors, "no model \"b\"");
     assert_string_equal(scratch_read(s, file), sound);
@@ -143,10 +145,10 @@ static void changes_that_the_sampled_motion_hides_are_found(void **state)
         "model: p\ngravity: [0, -9.81, 0]\nbodies:\n  ball: {mass: 1, inertia: [1, 1, 1], position: [1, -1, 0]}\n"
         "joints:\n  hinge: {type: revolute, body1: ball}\nsolver: {type: HHT, end_time: 4, step: 0.01}\n");
     accept_all(s);
-    night_edit(s, "models/p.yaml", "mass: 1, inertia: [1, 1, 1]", "mass: 2, inertia: [2, 2, 2]");
+    scratch_replace(s, "models/p.yaml", "mass: 1, inertia: [1, 1, 1]", "mass: 2, inertia: [2, 2, 2]");
     expect_verdict(s, 1, "the force in hinge");
-    night_edit(s, "models/p.yaml", "mass: 2, inertia: [2, 2, 2]", "mass: 1, inertia: [1, 1, 1]");
-    night_edit(s, "baseline/p.baseline.json", "\"extremes\": [\n    [0,-", "\"extremes\": [\n    [0,-1");
+    scratch_replace(s, "models/p.yaml", "mass: 2, inertia: [2, 2, 2]", "mass: 1, inertia: [1, 1, 1]");
+    scratch_replace(s, "baseline/p.baseline.json", "\"extremes\": [\n    [0,-", "\"extremes\": [\n    [0,-1");
     expect_verdict(s, 1, "but not between them: the lowest value of the position of ball");
 }
 
@@ -172,14 +174,14 @@ static void only_the_shards_of_one_batch_merge_into_a_pass(void **state)
     run_shard(s, "1/3", "1");
     assert_contains(night_run(s, "merge", "2", "--previous", "all", "-o", "some").output, "2 is left over");
     const char *summary = scratch_read(s, "2/summary.json");
-    night_edit(s, "2/summary.json", "\"date\": \"2", "\"date\": \"1");
+    scratch_replace(s, "2/summary.json", "\"date\": \"2", "\"date\": \"1");
     assert_contains(night_run(s, "merge", "1", "2", "3", "-o", "some").output,
                     "shard 2 of 3 is missing and 2 is left over");
     night_remove(s, "2/summary.json");
     scratch_write(s, "2/summary.previous.json", summary); /* as a killed run leaves it */
     assert_exit(night_run(s, "merge", "1", "2", "3", "-o", "some"), 3);
 
-    night_edit(s, "models/a.yaml", "gravity", "# Edited between two shards.\ngravity");
+    scratch_replace(s, "models/a.yaml", "gravity", "# Edited between two shards.\ngravity");
     run_shard(s, "2/3", "2");
     assert_exit(night_run(s, "merge", "1", "2", "3", "-o", "all"), 2);
     assert_contains(scratch_read(s, "all/summary.json"), "\"verdict\": \"error\"");
@@ -204,6 +206,7 @@ static void a_rerun_takes_what_did_not_pass_and_what_has_changed(void **state)
     assert_exit(night_run(s, AGAIN), 1);
     night_remove(s, "models/a.yaml");
     assert_exit(night_run(s, AGAIN), 3);
+    assert_exit(night_run(s, AGAIN), 3); /* asking twice does not help */
     scratch_write(s, "models/plumbline.yaml", "limits: {energy_loss: 1e-15, energy_gain: 1e-15}");
     assert_exit(night_run(s, AGAIN), 1);
     assert_contains(scratch_read(s, "night/b/note.md"), "tighter than the default");
@@ -222,6 +225,43 @@ static void a_waiver_for_one_part_does_not_cover_another(void **state)
     assert_contains(result.output, "fails too");
 }
 
+/* By t = 37 this double pendulum has long forgotten its start. The long step, which keeps the test quick, costs energy.
+ */
+static void chaos_excuses_round_off_but_no_late_change(void **state)
+{
+    scratch_folder *s = *state;
+    scratch_write(s, "models/p.yaml",
+                  "model: p\ngravity: [0, -9.81, 0]\nparameters: {kick: 0}\nbodies:\n"
+                  "  upper: {mass: 1, inertia: [0.01, 0.08, 0.08], position: [0.5, 0, 0]}\n"
+                  "  lower: {mass: 1, inertia: [0.01, 0.08, 0.08], position: [1.5, 0, 0]}\n"
+                  "joints:\n  a: {type: revolute, body1: upper, location: [0, 0, 0]}\n"
+                  "  b: {type: revolute, body1: lower, body2: upper, location: [1, 0, 0]}\n"
+                  "forces:\n  stray: {type: expression_force, body1: lower, direction: [1, 0, 0],\n"
+                  "          force: \"kick * max(t - 37, 0)\"}\n"
+                  "solver: {type: HHT, end_time: 40, step: 0.004}\n");
+    scratch_write(s, "models/plumbline.yaml", "limits: {energy_gain: 0.1, energy_loss: 0.1, energy_body: 0.1}");
+    accept_all(s);
+    scratch_replace(s, "models/p.yaml", "mass: 1,", "mass: 1.00000000000001,");
+    expect_verdict(s, 0, "and in segments after");
+    scratch_replace(s, "models/p.yaml", "kick: 0", "kick: 1");
+    expect_verdict(s, 1, "that does not explain the rest");
+}
+
+static void a_migration_takes_its_readings_from_the_settings_and_merges(void **state)
+{
+    scratch_folder *s = *state;
+    archive_copy(s, "tests/data/probes/reader/direction_not_unit", "in/chosen", true);
+    archive_copy(s, "tests/data/probes/reader/direction_not_unit", "in/open", true);
+    scratch_write(s, "in/plumbline.yaml", "models: {chosen: {reading: FreeDyn}}");
+    assert_exit(night_run(s, "migrate", "in", "--shard", "1/2", "-o", "1"), 0);
+    assert_exit(night_run(s, "migrate", "in", "--shard", "2/2", "-o", "2"), 3);
+    assert_exit(night_run(s, "merge", "1", "2", "-o", "out"), 3);
+    assert_string_equal(scratch_read(s, "out/models/chosen.yaml"), scratch_read(s, "1/models/chosen.yaml"));
+    scratch_replace(s, "out/models/open.yaml", "model:", "# Mine.\nmodel:");
+    assert_exit(night_run(s, "merge", "1", "2", "-o", "out"), 2);
+    assert_contains(scratch_read(s, "out/models/open.yaml"), "# Mine.");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -231,6 +271,8 @@ int main(void)
         scratch_unit_test(only_the_shards_of_one_batch_merge_into_a_pass),
         scratch_unit_test(a_rerun_takes_what_did_not_pass_and_what_has_changed),
         scratch_unit_test(a_waiver_for_one_part_does_not_cover_another),
+        scratch_unit_test(chaos_excuses_round_off_but_no_late_change),
+        scratch_unit_test(a_migration_takes_its_readings_from_the_settings_and_merges),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

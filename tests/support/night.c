@@ -52,15 +52,6 @@ void night_remove(scratch_folder *s, const char *name)
         assert_int_equal(unlink(path), 0);
 }
 
-void night_edit(scratch_folder *s, const char *name, const char *old, const char *fresh)
-{
-    const char *text = scratch_read(s, name);
-    assert_contains(text, old);
-    const char *at = strstr(text, old);
-    if (at)
-        scratch_write(s, name, arena_format(&s->arena, "%.*s%s%s", (int)(at - text), text, fresh, at + strlen(old)));
-}
-
 static bool redirect(night_hardship hardship)
 {
     int ends[2] = {open("/dev/null", O_WRONLY), open("output", O_WRONLY | O_CREAT | O_TRUNC, 0666)};

@@ -19,8 +19,6 @@ process_result night_run_list(scratch_folder *s, const char *const *arguments);
 const char *night_first_line(scratch_folder *s, const char *text);
 bool night_has(scratch_folder *s, const char *name); /* a file */
 void night_remove(scratch_folder *s, const char *name);
-/* Replaces the first `old` in a file, which must hold it. */
-void night_edit(scratch_folder *s, const char *name, const char *old, const char *fresh);
 
 /* Harsher circumstances for a run that is not waited for. Its standard output goes to the file "output". */
 typedef struct {
