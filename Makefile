@@ -8,7 +8,7 @@ FOLDERS := cli library batch reports verify solver compare references convert re
 BUILD ?= $(if $(SANITIZE),build/sanitize,build)
 CFLAGS ?= $(if $(SANITIZE),-O1 -g1,-O2 -g1)
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes \
-            -Wcast-qual -Wundef -Wvla -Wno-missing-field-initializers $(if $(STRICT),-Werror)
+            -Wcast-qual -Wundef -Wvla -Wno-missing-field-initializers -Wno-psabi $(if $(STRICT),-Werror)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
 # No contraction: results must not depend on whether the processor has a fused multiply-add.
 LANGUAGE := -std=c11 -ffp-contract=off -fno-math-errno -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE \

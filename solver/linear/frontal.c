@@ -16,12 +16,27 @@
 #define LEAST_SHARE 1e-4    /* and the column is passed on if no complete row has this much */
 #define SPARE 16            /* there is room for every front to be passed so many unknowns */
 
+/* The work on a front is compiled for each of the usual heights, so that a column fits into registers. */
+#define HELD 9
+#define BY_HEIGHT(height, CALL)                                                                                        \
+    switch ((height) / LANES) {                                                                                        \
+    case 2: CALL(2, 8); break;                                                                                         \
+    case 3: CALL(3, 12); break;                                                                                        \
+    case 4: CALL(4, 16); break;                                                                                        \
+    case 5: CALL(5, 20); break;                                                                                        \
+    case 6: CALL(6, 24); break;                                                                                        \
+    case 7: CALL(7, 28); break;                                                                                        \
+    case 8: CALL(8, 32); break;                                                                                        \
+    case HELD: CALL(HELD, 36); break;                                                                                  \
+    default: CALL(0, height);                                                                                          \
+    }
+
 /* Its rows and columns stand in this order: its own, those of the border, those that were passed to it. */
 typedef struct {
     int size, complete; /* all of them; those that are not of the border */
     int pivots;
     size_t height;   /* of a column in memory */
-    double *values;  /* by columns; that of a pivot holds its multipliers */
+    double *values;  /* by columns; that of a pivot holds its multipliers, negated */
     double *inverse; /* of each pivot */
     int *row_unknowns, *column_unknowns;
     int *rows, *columns; /* those of the pivots in turn, then those passed on, then the border */
@@ -36,6 +51,7 @@ typedef struct {
     double *room; /* for all fronts, in the order of their use */
     size_t capacity;
     double *work, *solution;
+    const double *notch; /* 0 here, and 1 for the length of any column on both sides */
 } factors;
 
 /* In doubles: the values, the inverse pivots, and four lists of int. */
@@ -61,6 +77,14 @@ static void release(void *self)
     free(f);
 }
 
+static const double *make_notch(arena *a, size_t reach)
+{
+    double *ones = ARENA_NEW(a, double, 2 * reach);
+    for (size_t i = 0; ones && i < 2 * reach; i++)
+        ones[i] = i != reach;
+    return ones ? ones + reach : NULL;
+}
+
 static void *create(const mb_columns *matrix, const mb_order *order)
 {
     factors *f = calloc(1, sizeof *f);
@@ -71,6 +95,7 @@ static void *create(const mb_columns *matrix, const mb_order *order)
     f->fronts = ARENA_NEW(&f->arena, front, (size_t)f->count);
     f->work = ARENA_NEW(&f->arena, double, lanes_round_up((size_t)matrix->size));
     f->solution = ARENA_NEW(&f->arena, double, (size_t)matrix->size);
+    f->notch = make_notch(&f->arena, lanes_round_up((size_t)matrix->size));
     size_t capacity = 0;
     for (int i = 0; f->plans && i < f->count; i++)
         capacity += room_of(f->plans[i].own + f->plans[i].border + SPARE);
@@ -87,30 +112,21 @@ static int passed_to(const factors *f, const front_plan *plan)
     return count;
 }
 
-WIDE_PART void lay_out(front *at, const front_plan *plan, int passed, double *room)
+static void lay_out(front *at, const front_plan *plan, int passed, double *room)
 {
-    const int planned = plan->own + plan->border, size = planned + passed;
+    const int own = plan->own, planned = own + plan->border, size = planned + passed;
     const size_t height = lanes_round_up((size_t)size);
     double *inverse = room + height * (size_t)size;
     int *lists = (int *)(inverse + height);
-    *at = (front){size,
-                  plan->own + passed,
-                  0,
-                  height,
-                  room,
-                  inverse,
-                  lists,
-                  lists + height,
-                  lists + 2 * height,
-                  lists + 3 * height};
-    memset(room, 0, height * (size_t)size * sizeof *room);
-    for (int i = 0; i < planned; i++) {
-        const int turn = i < plan->own ? i : i + passed;
-        at->row_unknowns[i] = at->column_unknowns[i] = plan->unknowns[i];
-        at->rows[turn] = at->columns[turn] = i;
-    }
-    for (int i = 0; i < passed; i++)
-        at->rows[plan->own + i] = at->columns[plan->own + i] = planned + i;
+    *at = (front){
+        size, own + passed, 0, height, room, inverse, lists, lists + height, lists + 2 * height, lists + 3 * height};
+    memset(at->row_unknowns + height - LANES, 0, LANES * sizeof(int));
+    memcpy(at->row_unknowns, plan->unknowns, (size_t)planned * sizeof(int));
+    memcpy(at->column_unknowns, plan->unknowns, (size_t)planned * sizeof(int));
+    int *rows = at->rows;
+    for (int i = 0; i < size; i++)
+        rows[i] = i < own ? i : i < own + passed ? i - own + planned : i - passed;
+    memcpy(at->columns, rows, (size_t)size * sizeof(int));
 }
 
 WIDE_PART double *column_of(const front *at, int column)
@@ -118,33 +134,62 @@ WIDE_PART double *column_of(const front *at, int column)
     return at->values + (size_t)column * at->height;
 }
 
-/* Adds what is left of a child. What it has passed on takes the parent's places from `first` on. */
-WIDE_PART void add_child(front *parent, int first, const front *child, const front_plan *plan)
+/* Adds what is left of a child's border. Lanes beyond a run add 0. */
+WIDE_PART void add_border(const front *parent, const front *child, const front_plan *plan)
 {
-    const int passed = child->complete - child->pivots, *rows = child->rows + child->pivots;
+    const size_t from_height = child->height, to_height = parent->height;
+    const int *places = plan->in_parent, border = plan->border;
+    for (int n = 0; n < plan->run_count; n++) {
+        const front_run run = plan->runs[n];
+        const lanes_mask within = (lanes_mask){-1, -(run.count > 1), -(run.count > 2), -(run.count > 3)};
+        const double *from = column_of(child, plan->own) + run.from;
+        double *to = parent->values + run.to;
+        for (int j = 0; j < border; j++, from += from_height)
+            lanes_add(to + (size_t)places[j] * to_height, (lanes)((lanes_mask)lanes_load(from) & within));
+    }
+}
+
+/* The rows and columns that a child passes on take the parent's places from `first` on. */
+static void take_passed(front *parent, int first, const front *child, const front_plan *plan)
+{
+    const int passed = child->complete - child->pivots;
+    const int *rows = child->rows + child->pivots, *columns = child->columns + child->pivots;
     for (int j = 0; j < passed + plan->border; j++) {
-        const int column = child->columns[child->pivots + j];
-        const double *from = column_of(child, column);
+        const double *from = column_of(child, columns[j]);
         double *to = column_of(parent, j < passed ? first + j : plan->in_parent[j - passed]);
         for (int i = 0; i < passed; i++)
             to[first + i] = from[rows[i]];
-        for (int i = 0; i < plan->border; i++)
-            to[plan->in_parent[i]] += from[plan->own + i];
         if (j >= passed) continue;
+        for (int i = 0; i < plan->border; i++)
+            to[plan->in_parent[i]] = from[plan->own + i];
         parent->row_unknowns[first + j] = child->row_unknowns[rows[j]];
-        parent->column_unknowns[first + j] = child->column_unknowns[column];
+        parent->column_unknowns[first + j] = child->column_unknowns[columns[j]];
     }
 }
 
 WIDE_PART void assemble(const factors *f, front *at, const front_plan *plan)
 {
     const double *values = f->matrix->values;
-    for (const front_entry *entry = plan->entries, *end = entry + plan->entry_count; entry < end; entry++)
-        column_of(at, entry->column)[entry->row] = values[entry->value];
+    const front_entry *entries = plan->entries;
+    const size_t planned_height = lanes_round_up((size_t)plan->own + (size_t)plan->border),
+                 count = (size_t)plan->entry_count;
+    double *to = at->values;
+    if (at->height == planned_height) {
+        UNROLLED
+        for (size_t k = 0; k < count; k++)
+            to[entries[k].place] = values[entries[k].value];
+    } else {
+        for (size_t k = 0; k < count; k++) {
+            const size_t place = (size_t)entries[k].place;
+            to[place / planned_height * at->height + place % planned_height] = values[entries[k].value];
+        }
+    }
     int first = plan->own + plan->border;
     for (int child = plan->first_child; child != NO_FRONT; child = f->plans[child].next_sibling) {
-        add_child(at, first, &f->fronts[child], &f->plans[child]);
-        first += f->fronts[child].complete - f->fronts[child].pivots;
+        const front *below = &f->fronts[child];
+        add_border(at, below, &f->plans[child]);
+        if (below->pivots < below->complete) take_passed(at, first, below, &f->plans[child]);
+        first += below->complete - below->pivots;
     }
 }
 
@@ -158,7 +203,7 @@ static void swap(int *list, int i, int j)
 typedef enum { PIVOT_FOUND, PIVOT_ELSEWHERE, PIVOT_NONE } pivot_search;
 
 /* Brings the row of the pivot for column `k` to the same turn. */
-WIDE_PART pivot_search find_pivot(front *at, int k)
+static pivot_search find_pivot(front *at, int k)
 {
     const double *column = column_of(at, at->columns[k]);
     double largest = 0;
@@ -177,42 +222,74 @@ WIDE_PART pivot_search find_pivot(front *at, int k)
     return PIVOT_FOUND;
 }
 
-/* x -= factor y, over a whole number of lanes. */
-WIDE_PART void subtract(double *x, double factor, const double *y, size_t height)
+/* A quick way to know that the proposed pivot will do: it has its share even of the length of the whole column. */
+WIDE_PART bool is_plainly_sound(const front *at, int k, size_t height)
 {
-    for (size_t i = 0; i < height; i += LANES)
-        *(lanes *)(x + i) -= factor * *(const lanes *)(y + i);
+    const double *column = at->values + (size_t)at->columns[k] * height, pivot = column[at->rows[k]];
+    lanes squares = lanes_load(column) * lanes_load(column);
+    UNROLLED
+    for (size_t i = LANES; i < height; i += LANES)
+        squares += lanes_load(column + i) * lanes_load(column + i);
+    const double sum = (squares[0] + squares[2]) + (squares[1] + squares[3]);
+    return pivot * pivot > PROPOSED_SHARE * PROPOSED_SHARE * sum;
 }
 
-WIDE_PART void eliminate(front *at, int k)
+/* x += factor y, from `first` up to `height`. */
+WIDE_PART void add_column(double *x, double factor, const double *y, size_t first, size_t height)
 {
-    const int row = at->rows[k], size = at->size, *columns = at->columns;
-    const size_t height = at->height;
-    double *values = at->values, *multipliers = column_of(at, columns[k]);
+    UNROLLED
+    for (size_t i = first; i < height; i += LANES)
+        lanes_add(x + i, factor * lanes_load(y + i));
+}
+
+/* The first `held` lanes of the multipliers stay in registers. */
+WIDE_PART void eliminate(front *at, int k, const double *notch, size_t held, size_t height)
+{
+    const int row = at->rows[k], *columns = at->columns;
+    double *values = at->values, *multipliers = values + (size_t)columns[k] * height;
     const double inverse = at->inverse[k] = 1 / multipliers[row];
-    multipliers[row] = 0;
-    for (size_t i = 0; i < height; i += LANES)
-        *(lanes *)(multipliers + i) *= inverse;
-    for (int j = k + 1; j < size; j++) {
-        double *column = values + (size_t)columns[j] * height;
-        if (column[row] != 0) subtract(column, column[row], multipliers, height);
+    const double *but_pivot = notch - row;
+    lanes kept[HELD];
+    UNROLLED
+    for (size_t i = 0; i < height; i += LANES) {
+        const lanes some = -inverse * (lanes_load(multipliers + i) * lanes_load(but_pivot + i));
+        lanes_store(multipliers + i, some);
+        if (i < held * LANES) kept[i / LANES] = some;
+    }
+    for (const int *j = columns + k + 1, *end = columns + at->size; j < end; j++) {
+        double *column = values + (size_t)*j * height;
+        const double factor = column[row];
+        if (factor == 0) continue;
+        UNROLLED
+        for (size_t i = 0; i < held; i++)
+            lanes_add(column + i * LANES, factor * kept[i]);
+        add_column(column, factor, multipliers, held * LANES, height);
     }
 }
 
 /* False if a column is 0 or not finite; it is then the one after the pivots. */
-WIDE_PART bool factor_front(front *at)
+WIDE_PART bool factor_front(front *at, const double *notch, size_t held, size_t height)
 {
     for (int end = at->complete; at->pivots < end;) {
-        const pivot_search search = find_pivot(at, at->pivots);
+        const pivot_search search = is_plainly_sound(at, at->pivots, height) ? PIVOT_FOUND : find_pivot(at, at->pivots);
         if (search == PIVOT_NONE) return false;
         if (search == PIVOT_FOUND) {
-            eliminate(at, at->pivots++);
+            eliminate(at, at->pivots++, notch, held, height);
             continue;
         }
         swap(at->rows, at->pivots, --end);
         swap(at->columns, at->pivots, end);
     }
     return true;
+}
+
+WIDE_PART void clear(const front *at, size_t height)
+{
+    for (double *column = at->values, *end = at->inverse; column < end; column += height) {
+        UNROLLED
+        for (size_t i = 0; i < height; i += LANES)
+            lanes_store(column + i, (lanes){0});
+    }
 }
 
 /* MB_NO_MEMORY if the room does not suffice. */
@@ -227,8 +304,13 @@ WIDE static mb_status factor_in_room(factors *f, size_t *singular_column)
         if (used + needed > f->capacity) return MB_NO_MEMORY;
         lay_out(at, plan, passed, f->room + used);
         used += needed;
+#define CLEAR(held, height) clear(at, height)
+        BY_HEIGHT(at->height, CLEAR)
         assemble(f, at, plan);
-        if (factor_front(at)) continue;
+        bool regular = false;
+#define FACTOR(held, height) regular = factor_front(at, f->notch, held, height)
+        BY_HEIGHT(at->height, FACTOR)
+        if (regular) continue;
         *singular_column = (size_t)at->column_unknowns[at->columns[at->pivots]];
         return MB_SINGULAR;
     }
@@ -245,40 +327,48 @@ static mb_status factor(void *self, bool afresh, size_t *singular_column)
     return status;
 }
 
-WIDE_PART void gather_rows(const front *at, const double *x, double *work)
+/* The rows that pad a column have the unknown 0, and what they bring is never read. */
+WIDE_PART void gather_rows(const front *at, const double *x, double *work, size_t height)
 {
-    *(lanes *)(work + at->height - LANES) = (lanes){0};
-    for (int i = 0; i < at->size; i++)
-        work[i] = x[at->row_unknowns[i]];
+    const int *u = at->row_unknowns;
+    UNROLLED
+    for (size_t i = 0; i < height; i += LANES)
+        lanes_store(work + i, (lanes){x[u[i]], x[u[i + 1]], x[u[i + 2]], x[u[i + 3]]});
 }
 
 /* Does to the right-hand side what the elimination did to the columns. */
-WIDE_PART void solve_forward(const front *at, double *x, double *work)
+WIDE_PART void solve_forward(const front *at, double *x, double *work, size_t height)
 {
-    gather_rows(at, x, work);
-    for (int k = 0; k < at->pivots; k++)
-        subtract(work, work[at->rows[k]], column_of(at, at->columns[k]), at->height);
-    for (int i = 0; i < at->size; i++)
-        x[at->row_unknowns[i]] = work[i];
+    const int *rows = at->rows, *columns = at->columns, *unknowns = at->row_unknowns;
+    const double *values = at->values;
+    gather_rows(at, x, work, height);
+    for (int k = 0, count = at->pivots; k < count; k++)
+        add_column(work, work[rows[k]], values + (size_t)columns[k] * height, 0, height);
+    for (int i = 0, size = at->size; i < size; i++)
+        x[unknowns[i]] = work[i];
 }
 
 /* The row of a pivot holds no other unknown of this front, only those that later fronts have solved for. */
-WIDE_PART void solve_back(const front *at, const double *x, double *work, double *solution)
+WIDE_PART void solve_back(const front *at, const double *x, double *work, double *solution, size_t height)
 {
-    gather_rows(at, x, work);
-    for (int j = at->pivots; j < at->size; j++)
-        subtract(work, solution[at->column_unknowns[at->columns[j]]], column_of(at, at->columns[j]), at->height);
-    for (int k = 0; k < at->pivots; k++)
-        solution[at->column_unknowns[at->columns[k]]] = at->inverse[k] * work[at->rows[k]];
+    const int *rows = at->rows, *columns = at->columns, *unknowns = at->column_unknowns, pivots = at->pivots;
+    const double *values = at->values, *inverse = at->inverse;
+    gather_rows(at, x, work, height);
+    for (int j = pivots, size = at->size; j < size; j++)
+        add_column(work, -solution[unknowns[columns[j]]], values + (size_t)columns[j] * height, 0, height);
+    for (int k = 0; k < pivots; k++)
+        solution[unknowns[columns[k]]] = inverse[k] * work[rows[k]];
 }
 
 WIDE static void solve(void *self, double *x)
 {
     const factors *f = self;
+#define FORWARD(held, height) solve_forward(&f->fronts[i], x, f->work, height)
     for (int i = 0; i < f->count; i++)
-        solve_forward(&f->fronts[i], x, f->work);
+        BY_HEIGHT(f->fronts[i].height, FORWARD)
+#define BACK(held, height) solve_back(&f->fronts[i], x, f->work, f->solution, height)
     for (int i = f->count; i-- > 0;)
-        solve_back(&f->fronts[i], x, f->work, f->solution);
+        BY_HEIGHT(f->fronts[i].height, BACK)
     memcpy(x, f->solution, (size_t)f->matrix->size * sizeof *x);
 }
 

@@ -9,16 +9,22 @@
 #define NO_FRONT (-1)
 
 typedef struct {
-    int value;       /* its place among the matrix's values */
-    int row, column; /* in the front */
+    int value; /* its place among the matrix's values, */
+    int place; /* and among those of the front, whose columns are each a whole number of lanes */
 } front_entry;
+
+/* Up to four rows of a border that follow each other in the parent too. */
+typedef struct {
+    int from, to, count;
+} front_run;
 
 typedef struct {
     int own, border;
-    const int *unknowns;  /* its own, then those of the border */
-    const int *in_parent; /* where each of the border stands in the parent */
+    const int *unknowns;   /* its own, then those of the border */
+    const int *in_parent;  /* where each of the border stands in the parent */
+    const front_run *runs; /* the same for its rows */
     const front_entry *entries;
-    int entry_count;
+    int run_count, entry_count;
     int first_child, next_sibling;
 } front_plan;
 

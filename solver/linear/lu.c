@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/lanes.h"
 #include "solver/linear/columns.h"
 #include "solver/linear/ordering.h"
 
@@ -16,7 +17,9 @@ struct mb_lu {
     const mb_lu_method *method;
     void *factors;
     mb_columns columns;
-    int32_t *source;           /* by entry */
+    int32_t *source, *place; /* by entry; the second has 0 for no source */
+    int *blanks;             /* the entries of weight 0 */
+    size_t blank_count;
     double *weight;            /* by entry: its row's scale, or 0 where it is switched off or only holds a place */
     double *scale, *new_scale; /* by row */
     bool *off;
@@ -42,6 +45,8 @@ mb_lu *mb_lu_create(mb_system *system, const mb_matrix *matrix)
     lu->off = ARENA_NEW(&lu->arena, bool, matrix->size);
     lu->source = mb_gather_columns(matrix, &lu->arena, &lu->columns);
     lu->weight = ARENA_NEW(&lu->arena, double, matrix->count + matrix->size);
+    lu->place = ARENA_NEW(&lu->arena, int32_t, matrix->count + matrix->size);
+    lu->blanks = ARENA_NEW(&lu->arena, int, matrix->count + matrix->size);
     mb_order order;
     if (mb_elimination_order(system, matrix, &lu->arena, &order))
         lu->factors = lu->method->create(&lu->columns, &order);
@@ -136,11 +141,29 @@ static bool renew_scales(mb_lu *lu, const bool *off)
     memcpy(lu->off, off, size * sizeof *off);
     for (size_t i = 0; i < size; i++)
         lu->scale[i] = off[i] ? 0 : lu->new_scale[i];
+    lu->blank_count = 0;
     for (int j = 0; j < c->size; j++) {
-        for (int k = c->starts[j]; k < c->starts[j + 1]; k++)
+        for (int k = c->starts[j]; k < c->starts[j + 1]; k++) {
             lu->weight[k] = off[j] || lu->source[k] == MB_NO_SOURCE ? 0 : lu->scale[c->rows[k]];
+            lu->place[k] = lu->source[k] == MB_NO_SOURCE ? 0 : lu->source[k];
+            if (lu->weight[k] == 0) lu->blanks[lu->blank_count++] = k;
+        }
     }
     return true;
+}
+
+/* Entries of weight 0 are cleared afterwards, since what they gather need not be finite. */
+static void gather(const mb_lu *lu, const double *from)
+{
+    const int32_t *place = lu->place;
+    const double *weight = lu->weight;
+    double *values = lu->columns.values;
+    const int count = lu->columns.starts[lu->columns.size];
+    UNROLLED
+    for (int k = 0; k < count; k++)
+        values[k] = weight[k] * from[place[k]];
+    for (size_t i = 0; i < lu->blank_count; i++)
+        values[lu->blanks[i]] = 0;
 }
 
 mb_status mb_lu_factor(mb_lu *lu, const bool *off)
@@ -148,8 +171,7 @@ mb_status mb_lu_factor(mb_lu *lu, const bool *off)
     const mb_columns *c = &lu->columns;
     const bool afresh = renew_scales(lu, off);
     const double *from = lu->matrix->values;
-    for (int k = 0, count = c->starts[c->size]; k < count; k++)
-        c->values[k] = lu->weight[k] > 0 ? lu->weight[k] * from[lu->source[k]] : 0;
+    gather(lu, from);
     for (int j = (int)lu->layout->nv; lu->compliance > 0 && j < c->size; j++)
         c->values[c->starts[j]] = -lu->compliance * lu->scale[j];
     for (int j = 0; j < c->size; j++)

@@ -55,21 +55,8 @@ void mb_system_tangent(const mb_system *system, const double *delta, double *blo
         mb_turn_matrix turn;
         system->rotation->tangent(delta + range->v + 3, &turn);
         for (size_t k = 0; k < turns; k++)
-            for (size_t l = 0; l < turns; l++)
-                block[(3 + k) * range->nv + 3 + l] = turn.at[k][l];
+            lanes_store_some(block + (3 + k) * range->nv + 3, turn.at[k], turns);
     }
-}
-
-mb_turn_matrix kernel_turn_map(const mb_system *system, size_t body, const double *blocks, double scale)
-{
-    const mb_body_range *range = &system->layout.bodies[body];
-    mb_turn_matrix map = {0};
-    for (size_t k = 0; k < system->rotation->turns; k++) {
-        map.at[k][k] = scale;
-        for (size_t l = 0; blocks && l < system->rotation->turns; l++)
-            map.at[k][l] = blocks[range->nv_squares + (3 + k) * range->nv + 3 + l];
-    }
-    return map;
 }
 
 void mb_system_rates_to_frame(const mb_system *system, const double *q, const double *rates, double *out)
@@ -96,27 +83,42 @@ void mb_system_velocity_from_frame(const mb_system *system, const double *q, con
     }
 }
 
-void mb_system_set(mb_system *system, double t, const double *q, const double *v)
+/* Checks, events and the integrator often ask for the same state in turn. */
+static bool is_in_hand(const mb_system *system, const double *q, const double *v)
 {
-    system->t = t;
-    system->jacobians_fresh = system->constraint_rows.fresh = system->load_rows.fresh = false;
-    if (v)
-        memcpy(system->v, v, system->layout.nv * sizeof *v);
-    else
-        memset(system->v, 0, system->layout.nv * sizeof *v);
+    return system->placed && v && memcmp(system->q, q, system->layout.nq * sizeof *q) == 0 &&
+           memcmp(system->v, v, system->layout.nv * sizeof *v) == 0;
+}
+
+WIDE static void place_bodies(mb_system *system)
+{
+    const double *q = system->q, *v = system->v;
     for (size_t b = 0; b < system->layout.body_count; b++) {
         const mb_body_range *range = &system->layout.bodies[b];
         mb_attitude *attitude = &system->bodies[b].attitude;
         attitude->p = mb_quat_load(q + range->q + 3);
-        for (size_t k = 0; k < system->rotation->turns; k++)
-            attitude->v[k] = system->v[range->v + 3 + k];
+        attitude->v = lanes_load_some(v + range->v + 3, system->rotation->turns);
         system->rotation->place(attitude);
-        if (range->modes > 0) {
-            kernel_modal_set(system->bodies[b].modal, q + first_mode_of_q(range), system->v + first_mode_of_v(range));
-            kernel_deform(system, b, q + first_mode_of_q(range));
-        }
-        kernel_place_attachments(system, b, mb_vec3_load(q + range->q));
+        if (range->modes == 0) continue;
+        kernel_modal_set(system->bodies[b].modal, q + first_mode_of_q(range), v + first_mode_of_v(range));
+        kernel_deform(system, b, q + first_mode_of_q(range));
     }
+}
+
+void mb_system_set(mb_system *system, double t, const double *q, const double *v)
+{
+    system->t = t;
+    system->constraint_rows.fresh = system->load_rows.fresh = false;
+    if (is_in_hand(system, q, v)) return;
+    system->placed = true;
+    system->jacobians_fresh = false;
+    memcpy(system->q, q, system->layout.nq * sizeof *q);
+    if (v)
+        memcpy(system->v, v, system->layout.nv * sizeof *v);
+    else
+        memset(system->v, 0, system->layout.nv * sizeof *v);
+    place_bodies(system);
+    kernel_place_attachments(system);
 }
 
 void kernel_body_forces(const mb_system *system, size_t body, double *f)

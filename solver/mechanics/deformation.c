@@ -25,8 +25,8 @@ void kernel_add_deformation_rates(mb_system *system, const kernel_body *on)
 {
     for (size_t n = 0; n < on->modal->node_count; n++) {
         const kernel_node *node = &on->modal->nodes[n];
-        mb_vec3 *rate = &system->vectors[system->attachment_count + (size_t)node->attachment];
-        *rate = mb_add(*rate, mb_apply(on->attitude.axes, node->rate));
+        system->vectors[system->attachment_count + (size_t)node->attachment] +=
+            mb_to_lanes(mb_apply(on->attitude.axes, node->rate));
     }
 }
 
@@ -35,17 +35,17 @@ void kernel_add_deformation_accelerations(mb_system *system, const kernel_body *
 {
     for (size_t n = 0; n < on->modal->node_count; n++) {
         const kernel_node *node = &on->modal->nodes[n];
-        mb_vec3 *sum = &system->vectors[2 * system->attachment_count + (size_t)node->attachment];
-        *sum = mb_add_scaled(*sum, 2, mb_apply(on->attitude.axes_rate, node->rate));
+        lanes *sum = &system->vectors[2 * system->attachment_count + (size_t)node->attachment];
+        *sum += 2 * mb_to_lanes(mb_apply(on->attitude.axes_rate, node->rate));
         if (a)
-            *sum = mb_add(*sum, mb_apply(on->attitude.axes,
-                                         mb_superpose(node->shapes, a + first_mode(system), on->modal->count)));
+            *sum += mb_to_lanes(
+                mb_apply(on->attitude.axes, mb_superpose(node->shapes, a + first_mode(system), on->modal->count)));
     }
 }
 
 static mb_vec3 *modal_columns(const mb_system *system, kernel_columns kind, const kernel_node *node)
 {
-    return system->columns[kind] + system->attachments[node->attachment].first_column + system->rotation->turns;
+    return system->modal_columns[kind] + system->attachments[node->attachment].first_mode;
 }
 
 /* A S */
@@ -63,7 +63,6 @@ void kernel_update_modal_jacobians(mb_system *system, const kernel_body *on)
 void kernel_sense_deformation(mb_system *system, size_t body, const mb_matrix_request *request)
 {
     const kernel_body *on = &system->bodies[body];
-    const size_t turns = system->rotation->turns;
     const mb_turn_matrix tangent = kernel_turn_map(system, body, request->tangent, 1);
     for (size_t n = 0; n < on->modal->node_count; n++) {
         const kernel_node *node = &on->modal->nodes[n];
@@ -78,12 +77,9 @@ void kernel_sense_deformation(mb_system *system, size_t body, const mb_matrix_re
             modal_columns(system, COLUMNS_RATE, node)[j] =
                 mb_add_scaled(through_v, request->c_q, mb_apply(on->attitude.axes_rate, node->shapes[j]));
         }
-        mb_vec3 *by_turn = system->columns[COLUMNS_RATE] + attachment->first_column;
-        for (size_t k = 0; k < turns; k++) {
-            const mb_vec3 slope = mb_apply(on->attitude.slopes[k], node->rate);
-            for (size_t l = 0; l < turns; l++)
-                by_turn[l] = mb_add_scaled(by_turn[l], request->c_q * tangent.at[k][l], slope);
-        }
+        mb_vec3s *by_turn = &system->columns[COLUMNS_RATE][node->attachment];
+        *by_turn = mb_each_add_scaled(*by_turn, request->c_q,
+                                      mb_each_map(mb_each_apply(&on->attitude.slopes, node->rate), &tangent));
     }
 }
 
@@ -92,7 +88,7 @@ void kernel_subtract_modal_pulls(const mb_system *system, const kernel_body *on,
 {
     for (size_t n = 0; n < on->modal->node_count; n++) {
         const kernel_node *node = &on->modal->nodes[n];
-        const mb_vec3 force = mb_apply_transposed(on->attitude.axes, system->pulls[node->attachment]);
+        const mb_vec3 force = mb_apply_transposed(on->attitude.axes, mb_from_lanes(system->pulls[node->attachment]));
         for (size_t j = 0; j < on->modal->count; j++)
             sum[first_mode(system) + j] -= mb_inner(force, node->shapes[j]);
     }
@@ -109,7 +105,8 @@ void kernel_subtract_modal_curvature(mb_system *system, size_t body, const mb_ma
     for (size_t n = 0; n < on->modal->node_count; n++) {
         const kernel_node *node = &on->modal->nodes[n];
         for (size_t k = 0; k < turns; k++) {
-            const mb_vec3 force = mb_apply_transposed(on->attitude.slopes[k], system->pulls[node->attachment]);
+            const mb_vec3 force = mb_apply_transposed(mb_mat3_of_turn(&on->attitude.slopes, k),
+                                                      mb_from_lanes(system->pulls[node->attachment]));
             for (size_t j = 0; j < on->modal->count; j++) {
                 const double slope = request->c_q * mb_inner(force, node->shapes[j]);
                 block[(3 + k) * range->nv + first + j] -= slope;

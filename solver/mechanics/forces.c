@@ -3,14 +3,13 @@
 
 #include "solver/mechanics/kernel.h"
 
-void kernel_gather_pulls(mb_system *system, const kernel_terms *terms, const double *factors)
+WIDE void kernel_gather_pulls(mb_system *system, const kernel_terms *terms, const double *factors)
 {
     memset(system->pulls, 0, system->attachment_count * sizeof *system->pulls);
-    for (size_t i = 0; i < terms->count; i++) {
-        const kernel_term *term = &terms->items[i];
-        mb_vec3 *pull = &system->pulls[term->attachment];
-        *pull = mb_add_scaled(*pull, factors[term->factor], kernel_vector(system, term->u));
-    }
+    lanes *pulls = system->pulls;
+    const lanes *vectors = system->vectors;
+    for (const kernel_term *term = terms->items, *end = terms->count ? term + terms->count : term; term < end; term++)
+        pulls[term->attachment] += factors[term->factor] * (vectors[term->u.plus] - vectors[term->u.minus]);
 }
 
 void mb_system_forces(mb_system *system, const double *lambda, double *f, double *gaps)
@@ -25,20 +24,33 @@ void mb_system_forces(mb_system *system, const double *lambda, double *f, double
         layout->memory[system->trial_memories.items[i]] = values[results[layout->row_count + i]];
 
     kernel_gather_pulls(system, &system->force_terms, values);
-    for (size_t b = 0; b < layout->body_count; b++) {
+    for (size_t b = 0; b < layout->body_count; b++)
         kernel_body_forces(system, b, f + layout->bodies[b].v);
-        kernel_subtract_pulls(system, b, f + layout->bodies[b].v);
-    }
+    kernel_subtract_pulls(system, f);
 }
 
-void kernel_sum_rows(const mb_system *system, const kernel_rows *rows, kernel_columns columns, double *values)
+WIDE void kernel_sum_form(const mb_system *system, const kernel_form *form, const double *factors, double c_q,
+                          double c_v, double *out)
 {
-    const double *factors = rows->probe->tape.values;
-    memset(values, 0, rows->value_count * sizeof *values);
-    for (size_t i = 0; i < rows->terms.count; i++) {
-        const kernel_term *term = &rows->terms.items[i];
-        kernel_add_columns(&system->attachments[term->attachment], system->columns[columns], 1,
-                           mb_scale(factors[term->factor], kernel_vector(system, term->u)), values + term->target);
+    const double of_factor[COLUMNS_KINDS] = {1, c_q, 1, 1}, of_translation[COLUMNS_KINDS] = {1, 1, c_v, c_v};
+    const size_t turns = system->rotation->turns;
+    const kernel_term *term = form->terms.items;
+    for (size_t n = 0; n < form->parts.count; n++) {
+        const size_t nv = system->layout.bodies[form->parts.items[n].body].nv;
+        const bool has_modes = nv > 3 + turns;
+        if (has_modes) memset(out, 0, nv * sizeof *out);
+        lanes translation = {0}, turn = {0};
+        for (const kernel_term *end = term + form->parts.items[n].term_count; term < end; term++) {
+            const kernel_attachment *attachment = &system->attachments[term->attachment];
+            const lanes u = of_factor[term->columns] * factors[term->factor] * kernel_vector(system, term->u);
+            translation += of_translation[term->columns] * attachment->translation * u;
+            turn += mb_each_inner(mb_from_lanes(u), system->columns[term->columns][term->attachment]);
+            if (has_modes)
+                kernel_add_modal_columns(system, attachment, term->columns, mb_from_lanes(u), out + 3 + turns);
+        }
+        lanes_store_some(out, translation, 3);
+        lanes_store_some(out + 3, turn, turns);
+        out += nv;
     }
 }
 
@@ -46,8 +58,7 @@ static const mb_row *update_rows(mb_system *system, kernel_rows *rows)
 {
     if (rows->fresh) return rows->rows;
     kernel_update_jacobians(system);
-    kernel_run_probe(system, rows->probe, NULL, NULL);
-    kernel_sum_rows(system, rows, COLUMNS_JACOBIAN, rows->values);
+    kernel_sum_form(system, &rows->form, kernel_run_probe(system, rows->probe, NULL, NULL), 1, 1, rows->values);
     rows->fresh = true;
     return rows->rows;
 }

@@ -33,7 +33,7 @@ struct mb_probe {
 };
 
 /* How an attached vector changes with the unknowns of its body. Each is three rows: a multiple of I for a point's
- * translation, and then a column for each further unknown. */
+ * translation, a column for each turn, and one for each mode. */
 typedef enum {
     COLUMNS_JACOBIAN, /* J */
     COLUMNS_POSITION, /* J T */
@@ -45,24 +45,29 @@ typedef enum {
 typedef struct {
     mb_attachment_kind kind;
     int32_t body;
-    int32_t first_column, column_count; /* those of the modes only if it is at a node */
-    bool rated;                         /* a load depends on its rate */
+    int32_t first_mode, modes; /* among the modal columns; it has some only if it is at a node */
+    bool rated;                /* a load depends on its rate */
+    double translation;        /* 1 for a point, else 0 */
     mb_vec3 local;
 } kernel_attachment;
 
-/* factor u^T (the columns of an attachment), to be added to a row at `target`. */
+/* factor u^T (the columns of an attachment). */
 typedef struct {
     int32_t factor; /* a slot of the probe that goes with it */
     kernel_difference u;
-    int32_t attachment, target;
+    int32_t attachment;
     kernel_columns columns;
 } kernel_term;
 typedef ARENA_LIST(kernel_term) kernel_terms;
 
-/* A row over some bodies, as the sum of terms. */
+typedef struct {
+    int32_t body, term_count;
+} kernel_part;
+
+/* A row over some bodies, or several rows. Each part is the nv values of its body, as the sum of the next terms. */
 typedef struct {
     kernel_terms terms;
-    ARENA_LIST(int32_t) bodies;
+    ARENA_LIST(kernel_part) parts;
 } kernel_form;
 
 /* left^T right, into one block of the matrix for each pair of their bodies. */
@@ -87,7 +92,7 @@ typedef struct {
     mb_probe *probe;
     mb_row *rows;
     size_t count;
-    kernel_terms terms; /* their targets count from `values` */
+    kernel_form form;
     double *values;
     size_t value_count;
     bool fresh;
@@ -119,9 +124,11 @@ typedef struct {
 
 typedef struct {
     mb_attitude attitude;
-    kernel_modal *modal; /* NULL: it is rigid */
-    int32_t *attachments;
-    size_t attachment_count;
+    kernel_modal *modal;  /* NULL: it is rigid */
+    int32_t *attachments; /* the points and directions first */
+    size_t fixed_count, attachment_count;
+    bool rated;                           /* some attachment is */
+    mb_turn_matrix tangent, velocity_map; /* of the request in hand, where it has them */
 } kernel_body;
 
 typedef struct {
@@ -134,15 +141,17 @@ struct mb_system {
     const mb_rotation_type *rotation;
     kernel_body *bodies;
     kernel_attachment *attachments;
-    size_t attachment_count, column_count;
+    size_t attachment_count, modal_column_count;
 
     /* At the state in hand. */
     double t;
-    double *v, *lambda;
-    mb_vec3 *vectors; /* attachment i has its derivative of order k at k * attachment_count + i */
-    mb_vec3 *columns[COLUMNS_KINDS];
+    bool placed; /* there is one */
+    double *q, *v, *lambda;
+    lanes *vectors;                   /* attachment i has its derivative of order k at k * attachment_count + i */
+    mb_vec3s *columns[COLUMNS_KINDS]; /* of the turns, by attachment */
+    mb_vec3 *modal_columns[COLUMNS_KINDS];
     bool jacobians_fresh;
-    mb_vec3 *pulls;       /* the force on each attachment */
+    lanes *pulls;         /* the force on each attachment */
     double *left, *right; /* of the outer product in hand */
 
     /* The roots of `forces` start with the gaps and then the trial memories. */
@@ -160,9 +169,9 @@ struct mb_system {
     mb_matrix matrix, saddle;
 };
 
-static inline mb_vec3 kernel_vector(const mb_system *system, kernel_difference of)
+WIDE_PART lanes kernel_vector(const mb_system *system, kernel_difference of)
 {
-    return mb_sub(system->vectors[of.plus], system->vectors[of.minus]);
+    return system->vectors[of.plus] - system->vectors[of.minus];
 }
 
 static inline kernel_difference kernel_difference_of(const mb_system *system, mb_vector of)
@@ -171,22 +180,34 @@ static inline kernel_difference kernel_difference_of(const mb_system *system, mb
     return (kernel_difference){first + of.plus, first + of.minus};
 }
 
-/* row += u^T (translation I, columns) of one attachment. */
-static inline void kernel_add_columns(const kernel_attachment *attachment, const mb_vec3 *columns, double translation,
-                                      mb_vec3 u, double *row)
+/* modes += u^T (the modal columns of an attachment) */
+WIDE_PART void kernel_add_modal_columns(const mb_system *system, const kernel_attachment *attachment,
+                                        kernel_columns kind, mb_vec3 u, double *modes)
 {
-    if (attachment->kind == MB_POINT) mb_vec3_store(row, mb_add_scaled(mb_vec3_load(row), translation, u));
-    for (int32_t k = 0; k < attachment->column_count; k++)
-        row[3 + k] += mb_inner(u, columns[attachment->first_column + k]);
+    for (int32_t j = 0; j < attachment->modes; j++)
+        modes[j] += mb_inner(u, system->modal_columns[kind][attachment->first_mode + j]);
+}
+
+/* The rotation's part of a body's block of a tangent or a velocity map; `scale` I if there are no blocks. */
+WIDE_PART mb_turn_matrix kernel_turn_map(const mb_system *system, size_t body, const double *blocks, double scale)
+{
+    const mb_body_range *range = &system->layout.bodies[body];
+    const size_t turns = system->rotation->turns;
+    if (!blocks)
+        return (mb_turn_matrix){{{scale}, {0, scale}, {0, 0, scale}, {0, 0, 0, turns == MB_MOST_TURNS ? scale : 0}}};
+    const double *row = blocks + range->nv_squares + 3 * range->nv + 3;
+    return (mb_turn_matrix){{lanes_load_some(row, turns), lanes_load_some(row + range->nv, turns),
+                             lanes_load_some(row + 2 * range->nv, turns),
+                             turns == MB_MOST_TURNS ? lanes_load(row + 3 * range->nv) : (lanes){0}}};
 }
 
 /* attachments.c */
-void kernel_place_attachments(mb_system *system, size_t body, mb_vec3 position);
+void kernel_place_attachments(mb_system *system);
 void kernel_accelerate_attachments(mb_system *system, const double *a);
 void kernel_update_jacobians(mb_system *system);
 void kernel_update_sensitivities(mb_system *system, const mb_matrix_request *request);
-/* sum -= J^T pulls over a body's attachments; and the derivative of J^T pulls by its rotation. */
-void kernel_subtract_pulls(const mb_system *system, size_t body, double *sum);
+/* f -= J^T pulls; and the derivative of J^T pulls by a body's rotation. */
+void kernel_subtract_pulls(const mb_system *system, double *f);
 void kernel_pull_curvature(const mb_system *system, size_t body, mb_turn_matrix *out);
 
 /* deformation.c: for flexible bodies only. Each amends what its like in attachments.c has done, but kernel_deform comes
@@ -211,8 +232,6 @@ mb_vec3 kernel_add_modal_inertia(const kernel_modal *modal, double factor, mb_ve
 void kernel_add_modal_block(mb_system *system, size_t body, const mb_matrix_request *request); /* but its translation */
 
 /* bodies.c */
-/* The rotation's part of a body's block of a tangent or a velocity map; `scale` I if there are no blocks. */
-mb_turn_matrix kernel_turn_map(const mb_system *system, size_t body, const double *blocks, double scale);
 void kernel_body_forces(const mb_system *system, size_t body, double *f); /* its part of f: g less its weight */
 
 /* probe.c: leaves the results in the probe's tape. */
@@ -221,7 +240,9 @@ void kernel_clear_open_rows(const mb_system *system, double *by_row);
 
 /* forces.c */
 void kernel_gather_pulls(mb_system *system, const kernel_terms *terms, const double *factors);
-void kernel_sum_rows(const mb_system *system, const kernel_rows *rows, kernel_columns columns, double *values);
+/* Writes the parts one after another. c_q and c_v are those of a matrix request. */
+void kernel_sum_form(const mb_system *system, const kernel_form *form, const double *factors, double c_q, double c_v,
+                     double *out);
 
 /* matrix.c: subtracts outer products and bends from the blocks, with the factors that the probe holds. */
 void kernel_subtract_derivatives(mb_system *system, const kernel_derivatives *derivatives, double c_q, double c_v);

@@ -51,7 +51,9 @@ static mb_vec3 gyroscopic_arm(const mb_system *system, size_t k, const double *v
 {
     if (system->layout.kind == MB_LIE_BODIES) return mb_cross(mb_axis((int)k), mb_vec3_load(v));
     const mb_attitude of_rates = {.p = mb_quat_load(v)};
-    return mb_scale(2, system->rotation->column(&of_rates, MB_BODY_SPIN, k));
+    mb_vec3s columns;
+    system->rotation->columns(&of_rates, MB_BODY_SPIN, &columns);
+    return mb_scale(2, mb_vec3_of_turn(&columns, k));
 }
 
 mb_vec3 kernel_modal_forces(const mb_system *system, const kernel_body *on, double *rotation)
@@ -60,7 +62,7 @@ mb_vec3 kernel_modal_forces(const mb_system *system, const kernel_body *on, doub
     const mb_vec3 w = on->attitude.body_spin, momentum = angular_momentum(modal, w);
     double *f = rotation + system->rotation->turns;
     for (size_t k = 0; k < system->rotation->turns; k++)
-        rotation[k] += mb_inner(momentum, gyroscopic_arm(system, k, on->attitude.v));
+        rotation[k] += mb_inner(momentum, gyroscopic_arm(system, k, (const double *)&on->attitude.v));
     for (size_t k = 0; k < modal->count; k++) {
         const kernel_mode *mode = &modal->modes[k];
         f[k] = modal->body->stiffness[k] * mode->eta + modal->body->damping[k] * modal->rates[k] +
@@ -137,9 +139,10 @@ static void add_turn_columns(const mb_system *system, size_t body, const modal_b
         const double dv[MB_MOST_TURNS] = {by_v.at[0][l], by_v.at[1][l], by_v.at[2][l], by_v.at[3][l]};
         for (size_t k = 0; k < block->turns; k++) {
             mb_vec3 turned = MB_ZERO;
-            for (size_t j = 0; j < block->turns; j++)
-                turned = mb_add_scaled(turned, request->c_q * by_q.at[j][l],
-                                       system->rotation->column_slope(attitude, MB_BODY_SPIN, k, j));
+            mb_vec3s slope;
+            for (size_t j = 0; j < block->turns && system->rotation->columns_slope(attitude, MB_BODY_SPIN, j, &slope);
+                 j++)
+                turned = mb_add_scaled(turned, request->c_q * by_q.at[j][l], mb_vec3_of_turn(&slope, k));
             dw = mb_add_scaled(mb_add_scaled(dw, by_v.at[k][l], block->spin_columns[k]), attitude->v[k], turned);
             if (block->a) d_angular = mb_add_scaled(d_angular, block->a[3 + k], turned);
             block->values[(3 + k) * block->nv + 3 + l] +=
@@ -188,9 +191,11 @@ void kernel_add_modal_block(mb_system *system, size_t body, const mb_matrix_requ
                          .w = on->attitude.body_spin,
                          .a = request->a ? request->a + range->v : NULL};
     if (block.a) block.angular = system->rotation->to_body_axes(on->attitude.p, block.a + 3);
+    mb_vec3s spin_columns;
+    system->rotation->columns(&on->attitude, MB_BODY_SPIN, &spin_columns);
     for (size_t k = 0; k < block.turns; k++) {
-        block.spin_columns[k] = system->rotation->column(&on->attitude, MB_BODY_SPIN, k);
-        block.arms[k] = gyroscopic_arm(system, k, on->attitude.v);
+        block.spin_columns[k] = mb_vec3_of_turn(&spin_columns, k);
+        block.arms[k] = gyroscopic_arm(system, k, (const double *)&on->attitude.v);
     }
     add_turn_columns(system, body, &block);
     for (size_t l = 0; l < on->modal->count; l++)

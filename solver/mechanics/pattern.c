@@ -23,12 +23,19 @@ static void stand_in_for_attachments(mb_system *system, uint64_t *seed)
     for (size_t i = 0; i < system->attachment_count; i++) {
         const kernel_attachment *attachment = &system->attachments[i];
         for (size_t order = 0; attachment->body != MB_GROUND && order < 3; order++)
-            system->vectors[order * system->attachment_count + i] = stand_in_vector(seed);
+            system->vectors[order * system->attachment_count + i] = mb_to_lanes(stand_in_vector(seed));
         const bool is_centre = attachment->kind == MB_POINT && mb_norm(attachment->local) == 0 &&
                                !system->layout.scene->attachments.items[i].node;
-        for (size_t kind = 0; !is_centre && kind < COLUMNS_KINDS; kind++)
-            for (int32_t k = 0; k < attachment->column_count; k++)
-                system->columns[kind][attachment->first_column + k] = stand_in_vector(seed);
+        for (size_t kind = 0; !is_centre && kind < COLUMNS_KINDS; kind++) {
+            mb_vec3s *columns = &system->columns[kind][i];
+            for (size_t k = 0; k < system->rotation->turns; k++) {
+                columns->x[k] = stand_in(seed);
+                columns->y[k] = stand_in(seed);
+                columns->z[k] = stand_in(seed);
+            }
+            for (int32_t j = 0; j < attachment->modes; j++)
+                system->modal_columns[kind][attachment->first_mode + j] = stand_in_vector(seed);
+        }
     }
 }
 
@@ -55,7 +62,8 @@ static bool assemble_stand_ins(mb_system *system)
         kept[p] = stand_in_for_results(probes[p], &scratch, &seed);
 
     const double c_q = stand_in(&seed), c_v = stand_in(&seed);
-    kernel_sum_rows(system, &system->constraint_rows, COLUMNS_JACOBIAN, system->constraint_rows.values);
+    const kernel_rows *rows = &system->constraint_rows;
+    kernel_sum_form(system, &rows->form, rows->probe->tape.values, 1, 1, rows->values);
     kernel_subtract_derivatives(system, &system->slopes, c_q, c_v);
     kernel_subtract_derivatives(system, &system->curvature, c_q, c_v);
 

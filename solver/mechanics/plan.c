@@ -1,5 +1,7 @@
 /* solver/mechanics/plan.c: differentiates the scene's loads, once, into the terms and tapes that kernel.h describes.
  * While a probe is being planned, a term's `factor` counts its roots; compiling turns that into a slot. */
+#include <string.h>
+
 #include "solver/mechanics/kernel.h"
 
 typedef struct {
@@ -8,7 +10,7 @@ typedef struct {
     arena scratch;
     ARENA_LIST(mb_scene_load) loads; /* those of the rows, then the scene's */
     ARENA_LIST(expr) roots;
-    lookup block_index;
+    lookup block_index, bend_index;
 } planner;
 
 /* One product u . dx/dt of a speed, with the speed's derivative by it. */
@@ -65,9 +67,8 @@ static void add_terms(planner *plan, kernel_terms *terms, expr factor, mb_vector
         if (body == MB_GROUND || (only_body != MB_NONE && body != only_body)) continue;
         kernel_term *term = ARENA_PUSH(&system->arena, *terms);
         if (!term) return;
-        *term = (kernel_term){add_root(plan, factor), side ? against : along, attachment,
-                              (int32_t)system->layout.bodies[body].v, columns};
-        system->attachments[attachment].rated |= columns >= COLUMNS_VELOCITY;
+        *term = (kernel_term){add_root(plan, factor), side ? against : along, attachment, columns};
+        if (columns >= COLUMNS_VELOCITY) system->attachments[attachment].rated = system->bodies[body].rated = true;
     }
 }
 
@@ -103,15 +104,22 @@ static void add_differential(planner *plan, kernel_terms *terms, expr of, int32_
     }
 }
 
-static void list_bodies(planner *plan, kernel_form *form)
+/* Sorts the terms from `first` on by their bodies, in the order in which those first occur, and adds a part for each.
+ */
+static void divide_into_parts(planner *plan, kernel_form *form, size_t first)
 {
-    for (size_t i = 0; i < form->terms.count; i++) {
-        const int32_t body = plan->system->attachments[form->terms.items[i].attachment].body;
-        size_t n = 0;
-        while (n < form->bodies.count && form->bodies.items[n] != body)
-            n++;
-        int32_t *added = n == form->bodies.count ? ARENA_PUSH(&plan->system->arena, form->bodies) : NULL;
-        if (added) *added = body;
+    const kernel_attachment *attachments = plan->system->attachments;
+    kernel_term *terms = form->terms.items;
+    for (size_t end = first; first < form->terms.count; first = end) {
+        const int32_t body = attachments[terms[first].attachment].body;
+        for (size_t i = first; i < form->terms.count; i++) {
+            const kernel_term term = terms[i];
+            if (attachments[term.attachment].body != body) continue;
+            memmove(terms + end + 1, terms + end, (i - end) * sizeof *terms);
+            terms[end++] = term;
+        }
+        kernel_part *part = ARENA_PUSH(&plan->system->arena, form->parts);
+        if (part) *part = (kernel_part){body, (int32_t)(end - first)};
     }
 }
 
@@ -130,15 +138,15 @@ static int32_t block_offset(planner *plan, int32_t row_body, int32_t column_body
 
 static void add_outer(planner *plan, kernel_derivatives *derivatives, kernel_outer outer)
 {
-    list_bodies(plan, &outer.left);
-    list_bodies(plan, &outer.right);
-    outer.blocks = ARENA_NEW(&plan->system->arena, int32_t, outer.left.bodies.count * outer.right.bodies.count);
+    divide_into_parts(plan, &outer.left, 0);
+    divide_into_parts(plan, &outer.right, 0);
+    outer.blocks = ARENA_NEW(&plan->system->arena, int32_t, outer.left.parts.count * outer.right.parts.count);
     kernel_outer *added = outer.blocks ? ARENA_PUSH(&plan->system->arena, derivatives->outers) : NULL;
     if (!added) return;
     *added = outer;
-    for (size_t m = 0; m < outer.left.bodies.count; m++)
-        for (size_t n = 0; n < outer.right.bodies.count; n++)
-            *outer.blocks++ = block_offset(plan, outer.left.bodies.items[m], outer.right.bodies.items[n]);
+    for (size_t m = 0; m < outer.left.parts.count; m++)
+        for (size_t n = 0; n < outer.right.parts.count; n++)
+            *outer.blocks++ = block_offset(plan, outer.left.parts.items[m].body, outer.right.parts.items[n].body);
 }
 
 static void add_bends(planner *plan, expr sigma, mb_vector u, mb_vector x)
@@ -148,7 +156,14 @@ static void add_bends(planner *plan, expr sigma, mb_vector u, mb_vector x)
         const int32_t pulled = sides & 1 ? x.minus : x.plus, turned = sides & 2 ? u.minus : u.plus;
         const int32_t row_body = system->attachments[pulled].body, column_body = system->attachments[turned].body;
         if (row_body == MB_GROUND || column_body == MB_GROUND) continue;
-        const int32_t factor = add_root(plan, sides == 1 || sides == 2 ? expr_negate(sigma) : sigma);
+        const expr signed_sigma = sides == 1 || sides == 2 ? expr_negate(sigma) : sigma;
+        const int32_t pair[2] = {pulled, turned};
+        const size_t root = lookup_add(&plan->bend_index, &plan->scratch, pair, sizeof pair, plan->roots.count);
+        if (root < plan->roots.count) { /* one bend serves all loads between the same two attachments */
+            plan->roots.items[root] = expr_add(plan->roots.items[root], signed_sigma);
+            continue;
+        }
+        const int32_t factor = add_root(plan, signed_sigma);
         kernel_bend *bend = ARENA_PUSH(&system->arena, system->curvature.bends);
         const int32_t width = (int32_t)system->layout.bodies[column_body].nv;
         if (bend) *bend = (kernel_bend){factor, pulled, turned, block_offset(plan, row_body, column_body), width};
@@ -227,22 +242,19 @@ static void plan_forces(planner *plan)
     bind_terms(&system->force_terms, system->forces);
 }
 
-/* Appends a row, and aims its terms at the row's own values. */
 static void add_row(planner *plan, kernel_rows *rows, expr speed)
 {
-    const mb_system *system = plan->system;
-    const size_t first = rows->terms.count;
-    add_direction(plan, &rows->terms, mb_number(plan->scene, 1), speed);
-    kernel_form form = {0};
-    if (rows->terms.items) form.terms = (kernel_terms){rows->terms.items + first, rows->terms.count - first};
-    list_bodies(plan, &form);
-    for (size_t n = 0; n < form.bodies.count; n++) {
-        for (size_t i = 0; i < form.terms.count; i++)
-            if (system->attachments[form.terms.items[i].attachment].body == form.bodies.items[n])
-                form.terms.items[i].target = (int32_t)rows->value_count;
-        rows->value_count += system->layout.bodies[form.bodies.items[n]].nv;
+    kernel_form *form = &rows->form;
+    const size_t first_term = form->terms.count, first_part = form->parts.count;
+    add_direction(plan, &form->terms, mb_number(plan->scene, 1), speed);
+    divide_into_parts(plan, form, first_term);
+    const size_t count = form->parts.count - first_part;
+    int32_t *bodies = ARENA_NEW(&plan->system->arena, int32_t, count);
+    for (size_t n = 0; bodies && n < count; n++) {
+        bodies[n] = form->parts.items[first_part + n].body;
+        rows->value_count += plan->system->layout.bodies[bodies[n]].nv;
     }
-    rows->rows[rows->count++] = (mb_row){form.bodies.items, form.bodies.count, NULL};
+    rows->rows[rows->count++] = (mb_row){bodies, count, NULL};
 }
 
 static void plan_rows(planner *plan, kernel_rows *rows, size_t first_load, size_t end)
@@ -251,7 +263,7 @@ static void plan_rows(planner *plan, kernel_rows *rows, size_t first_load, size_
     for (size_t i = first_load; rows->rows && i < end && i < plan->loads.count; i++)
         add_row(plan, rows, plan->loads.items[i].speed);
     rows->probe = compile(plan);
-    bind_terms(&rows->terms, rows->probe);
+    bind_terms(&rows->form.terms, rows->probe);
 }
 
 static void store_rows(const mb_system *system, kernel_rows *rows, double *values)
@@ -315,8 +327,9 @@ bool kernel_plan(mb_system *system)
         plan_curvature(&plan);
         plan_probes(&plan);
     }
-    system->values =
-        ARENA_NEW(&system->arena, double, system->block_value_count + 2 * system->constraint_rows.value_count);
+    const size_t spare_lane = 1; /* the last three turns are written as four lanes */
+    system->values = ARENA_NEW(&system->arena, double,
+                               system->block_value_count + 2 * system->constraint_rows.value_count + spare_lane);
     double *load_values = ARENA_NEW(&system->arena, double, system->load_rows.value_count);
     const bool complete = !plan.scratch.failed && !system->arena.failed;
     arena_free(&plan.scratch);

@@ -40,6 +40,18 @@ mb_probe *mb_system_probe(mb_system *system, const expr *expressions, size_t cou
     return system->arena.failed ? NULL : probe;
 }
 
+WIDE static void multiply(const mb_system *system, const mb_probe *probe)
+{
+    double *values = probe->tape.values;
+    const lanes *vectors = system->vectors;
+    const kernel_product *products = probe->products.items;
+    for (size_t i = 0, count = probe->products.count; i < count; i++) {
+        const kernel_product *p = &products[i];
+        const lanes each = (vectors[p->a.plus] - vectors[p->a.minus]) * (vectors[p->b.plus] - vectors[p->b.minus]);
+        values[p->slot] = each[0] + each[1] + each[2];
+    }
+}
+
 const double *kernel_run_probe(mb_system *system, mb_probe *probe, const double *a, const double *lambda)
 {
     double *values = probe->tape.values;
@@ -48,10 +60,7 @@ const double *kernel_run_probe(mb_system *system, mb_probe *probe, const double 
     if (probe->needs_multipliers && !lambda) memset(system->lambda, 0, system->layout.row_count * sizeof *lambda);
     for (size_t i = 0; i < probe->scalars.count; i++)
         values[probe->scalars.items[i].slot] = *probe->scalars.items[i].source;
-    for (size_t i = 0; i < probe->products.count; i++) {
-        const kernel_product *product = &probe->products.items[i];
-        values[product->slot] = mb_inner(kernel_vector(system, product->a), kernel_vector(system, product->b));
-    }
+    multiply(system, probe);
     expr_tape_run(&probe->tape);
     return values;
 }

@@ -3,20 +3,15 @@
 #ifndef SOLVER_MECHANICS_ROTATION_H
 #define SOLVER_MECHANICS_ROTATION_H
 #include "model/scene.h"
-
-#define MB_MOST_TURNS 4 /* rotational velocities of a body */
-
-typedef struct {
-    double at[MB_MOST_TURNS][MB_MOST_TURNS];
-} mb_turn_matrix;
+#include "solver/mechanics/by_turn.h"
 
 /* A body's rotation at one state. */
 typedef struct {
     mb_quat p;
-    double v[MB_MOST_TURNS];
-    mb_mat3 axes, axes_rate;       /* A and dA/dt */
-    mb_mat3 slopes[MB_MOST_TURNS]; /* A_k = dA/d(delta_k) */
-    mb_vec3 body_spin;             /* the angular velocity in its own axes */
+    lanes v;
+    mb_mat3 axes, axes_rate; /* A and dA/dt */
+    mb_mat3s slopes;         /* A_k = dA/d(delta_k) */
+    mb_vec3 body_spin;       /* the angular velocity in its own axes */
 } mb_attitude;
 
 /* The inertial torques M a + g, differentiated by a, v and delta. */
@@ -27,13 +22,14 @@ typedef struct {
 typedef struct {
     size_t turns;
     bool diagonal_mass;
-    void (*place)(mb_attitude *at);                           /* from p and v, all the rest */
-    void (*rate_slopes)(const mb_attitude *at, mb_mat3 *out); /* d(dA/dt)/d(delta_l) for each l */
+    void (*place)(mb_attitude *at);                            /* from p and v, all the rest */
+    void (*rate_slopes)(const mb_attitude *at, mb_mat3s *out); /* d(dA/dt)/d(delta_l) for each l */
     /* Row k, column l: d(A_k)/d(delta_l) : pull, where pull sums force times s^T over the attached vectors. */
     void (*curvature)(const mb_attitude *at, mb_mat3 pull, mb_turn_matrix *out);
-    /* For the attachments that are no point or direction: column k of d(rate)/dv, and its derivative by delta_l. */
-    mb_vec3 (*column)(const mb_attitude *at, mb_attachment_kind kind, size_t k);
-    mb_vec3 (*column_slope)(const mb_attitude *at, mb_attachment_kind kind, size_t k, size_t l);
+    /* For the attachments that are no point or direction: d(rate)/dv, and its derivative by delta_l. The second gives
+     * false, and nothing else, where that is 0 for every l. */
+    void (*columns)(const mb_attitude *at, mb_attachment_kind kind, mb_vec3s *out);
+    bool (*columns_slope)(const mb_attitude *at, mb_attachment_kind kind, size_t l, mb_vec3s *out);
 
     /* A torque in the body's axes as generalised forces, and those as a global torque. */
     void (*add_torque)(const mb_attitude *at, mb_vec3 torque, double *sum);
@@ -50,16 +46,10 @@ typedef struct {
 
 extern const mb_rotation_type mb_lie_rotation, mb_euler_rotation;
 
-/* The sum of the products of like entries. */
-static inline double mb_contract(const mb_mat3 *a, const mb_mat3 *b)
-{
-    return mb_inner(a->x, b->x) + mb_inner(a->y, b->y) + mb_inner(a->z, b->z);
-}
-
 /* How w x J w changes with a change y of w. */
-static inline mb_vec3 mb_gyroscopic_change(mb_vec3 inertia, mb_vec3 w, mb_vec3 y)
+WIDE_PART mb_vec3s mb_gyroscopic_change(mb_vec3 inertia, mb_vec3 w, mb_vec3s y)
 {
-    return mb_add(mb_cross(w, mb_times(inertia, y)), mb_cross(y, mb_times(inertia, w)));
+    return mb_each_add_scaled(mb_each_cross(w, mb_each_times(inertia, y)), -1, mb_each_cross(mb_times(inertia, w), y));
 }
 
 /* What an attachment of the Euler parameters shows of a quaternion. */

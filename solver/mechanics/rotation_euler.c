@@ -7,7 +7,7 @@
 static const mb_quat units[4] = {{1, {0, 0, 0}}, {0, {1, 0, 0}}, {0, {0, 1, 0}}, {0, {0, 0, 1}}};
 
 /* A - I is quadratic in p. This is its derivative at p along d, and so is symmetric in the two. */
-static inline mb_mat3 axes_change(mb_quat p, mb_quat d)
+WIDE_PART mb_mat3 axes_change(mb_quat p, mb_quat d)
 {
     const double xx = 4 * p.e.x * d.e.x, yy = 4 * p.e.y * d.e.y, zz = 4 * p.e.z * d.e.z;
     const double xy = 2 * (p.e.x * d.e.y + p.e.y * d.e.x), xz = 2 * (p.e.x * d.e.z + p.e.z * d.e.x),
@@ -17,16 +17,33 @@ static inline mb_mat3 axes_change(mb_quat p, mb_quat d)
 }
 
 /* axes_change along each of the four units, without the products with 0. */
-static void axes_slopes(mb_quat p, mb_mat3 *out)
+WIDE_PART void axes_slopes(mb_quat p, mb_mat3s *out)
 {
     const double w = 2 * p.e0, x = 2 * p.e.x, y = 2 * p.e.y, z = 2 * p.e.z;
-    out[0] = (mb_mat3){{0, z, -y}, {-z, 0, x}, {y, -x, 0}};
-    out[1] = (mb_mat3){{0, y, z}, {y, -2 * x, w}, {z, -w, -2 * x}};
-    out[2] = (mb_mat3){{-2 * y, x, -w}, {x, 0, z}, {w, z, -2 * y}};
-    out[3] = (mb_mat3){{-2 * z, w, x}, {-w, -2 * z, y}, {x, y, 0}};
+    out->x = (mb_vec3s){{0, 0, -2 * y, -2 * z}, {z, y, x, w}, {-y, z, -w, x}};
+    out->y = (mb_vec3s){{-z, y, x, -w}, {0, -2 * x, 0, -2 * z}, {x, w, z, y}};
+    out->z = (mb_vec3s){{y, z, w, x}, {-x, -w, z, y}, {0, -2 * x, -2 * y, 0}};
 }
 
-static mb_vec3 in_body_axes(mb_quat p, mb_quat rate)
+/* The angular velocity in the body's axes, and in global ones, for a unit rate of each parameter. */
+WIDE_PART mb_vec3s body_spin_columns(mb_quat p)
+{
+    const double w = 2 * p.e0, x = 2 * p.e.x, y = 2 * p.e.y, z = 2 * p.e.z;
+    return (mb_vec3s){{-x, w, z, -y}, {-y, -z, w, x}, {-z, y, -x, w}};
+}
+
+WIDE_PART mb_vec3s spin_columns(mb_quat p)
+{
+    const double w = 2 * p.e0, x = 2 * p.e.x, y = 2 * p.e.y, z = 2 * p.e.z;
+    return (mb_vec3s){{-x, w, -z, y}, {-y, z, w, -x}, {-z, -y, x, w}};
+}
+
+WIDE_PART mb_quat rates_of(const mb_attitude *at)
+{
+    return (mb_quat){at->v[0], {at->v[1], at->v[2], at->v[3]}};
+}
+
+WIDE_PART mb_vec3 in_body_axes(mb_quat p, mb_quat rate)
 {
     return mb_scale(2, mb_quat_product(mb_quat_conjugate(p), rate).e);
 }
@@ -36,23 +53,23 @@ static mb_vec3 in_global_axes(mb_quat p, mb_quat rate)
     return mb_scale(2, mb_quat_product(rate, mb_quat_conjugate(p)).e);
 }
 
-static mb_quat generalised(mb_quat p, mb_vec3 torque)
+WIDE_PART mb_quat generalised(mb_quat p, mb_vec3 torque)
 {
     return mb_quat_product(p, (mb_quat){0, mb_scale(2, torque)});
 }
 
-static void place(mb_attitude *at)
+WIDE static void place(mb_attitude *at)
 {
-    const mb_quat v = mb_quat_load(at->v);
+    const mb_quat v = rates_of(at);
     at->axes = mb_rotation(at->p);
     at->axes_rate = axes_change(at->p, v);
     at->body_spin = in_body_axes(at->p, v);
-    axes_slopes(at->p, at->slopes);
+    axes_slopes(at->p, &at->slopes);
 }
 
-static void rate_slopes(const mb_attitude *at, mb_mat3 *out)
+WIDE static void rate_slopes(const mb_attitude *at, mb_mat3s *out)
 {
-    axes_slopes(mb_quat_load(at->v), out);
+    axes_slopes(rates_of(at), out);
 }
 
 /* The second derivatives of A are constant: axes_slopes at the four units, contracted with the pull. */
@@ -67,18 +84,22 @@ static void curvature(const mb_attitude *at, mb_mat3 pull, mb_turn_matrix *out)
                              {wz, xz, yz, -4 * (pull.x.x + pull.y.y)}}};
 }
 
-static mb_vec3 column(const mb_attitude *at, mb_attachment_kind kind, size_t k)
+WIDE static void columns(const mb_attitude *at, mb_attachment_kind kind, mb_vec3s *out)
 {
-    if (kind == MB_SPIN) return in_global_axes(at->p, units[k]);
-    if (kind == MB_BODY_SPIN) return in_body_axes(at->p, units[k]);
-    return mb_euler_part(kind, units[k]);
+    static const mb_vec3s scalar = {{1, 0, 0, 0}}, vector = {{0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}};
+    *out = kind == MB_SPIN           ? spin_columns(at->p)
+           : kind == MB_BODY_SPIN    ? body_spin_columns(at->p)
+           : kind == MB_EULER_SCALAR ? scalar
+                                     : vector;
 }
 
-static mb_vec3 column_slope(const mb_attitude *at, mb_attachment_kind kind, size_t k, size_t l)
+/* The columns of a spin are linear in p. */
+WIDE static bool columns_slope(const mb_attitude *at, mb_attachment_kind kind, size_t l, mb_vec3s *out)
 {
     (void)at;
-    if (kind == MB_SPIN) return in_global_axes(units[l], units[k]);
-    return kind == MB_BODY_SPIN ? in_body_axes(units[l], units[k]) : MB_ZERO;
+    if (kind != MB_SPIN && kind != MB_BODY_SPIN) return false;
+    *out = kind == MB_SPIN ? spin_columns(units[l]) : body_spin_columns(units[l]);
+    return true;
 }
 
 static void add_torque(const mb_attitude *at, mb_vec3 torque, double *sum)
@@ -93,34 +114,35 @@ static mb_vec3 global_torque(const mb_attitude *at, const double *forces)
     return mb_scale(0.25, in_global_axes(at->p, mb_quat_load(forces)));
 }
 
-static void add_column(mb_turn_matrix *matrix, size_t l, mb_quat more)
+/* generalised(p, y) for each y, as the columns of a matrix; `spin` is body_spin_columns(p). */
+WIDE_PART mb_turn_matrix generalise_each(const mb_vec3s *spin, mb_vec3s y)
 {
-    matrix->at[0][l] += more.e0;
-    matrix->at[1][l] += more.e.x;
-    matrix->at[2][l] += more.e.y;
-    matrix->at[3][l] += more.e.z;
+    return (mb_turn_matrix){{mb_each_inner(mb_vec3_of_turn(spin, 0), y), mb_each_inner(mb_vec3_of_turn(spin, 1), y),
+                             mb_each_inner(mb_vec3_of_turn(spin, 2), y), mb_each_inner(mb_vec3_of_turn(spin, 3), y)}};
 }
 
-/* M a + g = generalised(p, y) with y = J in_body_axes(p, a) + w x J w, which holds p three times. */
-static void inertia_slopes(const mb_attitude *at, mb_vec3 inertia, const double *a, bool gyroscopic,
-                           mb_inertia_slopes *out)
+/* M a + g = generalised(p, y) with y = J in_body_axes(p, a) + w x J w, which holds p three times. in_body_axes changes
+ * its sign when its arguments change places. */
+WIDE static void inertia_slopes(const mb_attitude *at, mb_vec3 inertia, const double *a, bool gyroscopic,
+                                mb_inertia_slopes *out)
 {
-    const mb_quat p = at->p, v = mb_quat_load(at->v), acceleration = a ? mb_quat_load(a) : (mb_quat){0};
+    const mb_quat acceleration = a ? mb_quat_load(a) : (mb_quat){0};
     const mb_vec3 w = at->body_spin;
-    mb_vec3 y = mb_times(inertia, in_body_axes(p, acceleration));
-    if (gyroscopic) y = mb_add(y, mb_cross(w, mb_times(inertia, w)));
-    *out = (mb_inertia_slopes){0};
-    for (size_t l = 0; l < 4; l++) {
-        const mb_vec3 w_by_v = in_body_axes(p, units[l]);
-        mb_vec3 y_by_p = mb_times(inertia, in_body_axes(units[l], acceleration));
-        if (gyroscopic) {
-            y_by_p = mb_add(y_by_p, mb_gyroscopic_change(inertia, w, in_body_axes(units[l], v)));
-            add_column(&out->damping, l, generalised(p, mb_gyroscopic_change(inertia, w, w_by_v)));
-        }
-        add_column(&out->mass, l, generalised(p, mb_times(inertia, w_by_v)));
-        add_column(&out->stiffness, l, generalised(units[l], y));
-        add_column(&out->stiffness, l, generalised(p, y_by_p));
+    const mb_vec3s w_by_v = body_spin_columns(at->p);
+    mb_vec3 y = mb_times(inertia, in_body_axes(at->p, acceleration));
+    mb_vec3s y_by_p = mb_each_times(mb_scale(-1, inertia), body_spin_columns(acceleration)), y_by_v = {0};
+    if (gyroscopic) {
+        y = mb_add(y, mb_cross(w, mb_times(inertia, w)));
+        y_by_p = mb_each_add_scaled(y_by_p, -1, mb_gyroscopic_change(inertia, w, body_spin_columns(rates_of(at))));
+        y_by_v = mb_gyroscopic_change(inertia, w, w_by_v);
     }
+    out->mass = generalise_each(&w_by_v, mb_each_times(inertia, w_by_v));
+    out->damping = generalise_each(&w_by_v, y_by_v);
+    out->stiffness = generalise_each(&w_by_v, y_by_p);
+    const mb_turn_matrix at_constant_y = {
+        {{0, -y.x, -y.y, -y.z}, {y.x, 0, y.z, -y.y}, {y.y, -y.z, 0, y.x}, {y.z, y.y, -y.x, 0}}};
+    for (size_t k = 0; k < MB_MOST_TURNS; k++)
+        out->stiffness.at[k] += 2 * at_constant_y.at[k];
 }
 
 static mb_vec3 to_body_axes(mb_quat p, const double *rates)
@@ -149,8 +171,8 @@ const mb_rotation_type mb_euler_rotation = {
     .place = place,
     .rate_slopes = rate_slopes,
     .curvature = curvature,
-    .column = column,
-    .column_slope = column_slope,
+    .columns = columns,
+    .columns_slope = columns_slope,
     .add_torque = add_torque,
     .global_torque = global_torque,
     .inertia_slopes = inertia_slopes,

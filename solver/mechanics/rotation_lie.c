@@ -4,28 +4,41 @@
 #include "solver/mechanics/rotation.h"
 
 /* m [w] */
-static mb_mat3 times_cross_matrix(const mb_mat3 *m, mb_vec3 w)
+WIDE_PART mb_mat3 times_cross_matrix(const mb_mat3 *m, mb_vec3 w)
 {
     return (mb_mat3){mb_sub(mb_scale(w.z, m->y), mb_scale(w.y, m->z)), mb_sub(mb_scale(w.x, m->z), mb_scale(w.z, m->x)),
                      mb_sub(mb_scale(w.y, m->x), mb_scale(w.x, m->y))};
 }
 
-static void place(mb_attitude *at)
+static const mb_vec3s identity = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}};
+
+/* Three vectors, one for each turn. */
+WIDE_PART mb_vec3s by_turn(mb_vec3 a, mb_vec3 b, mb_vec3 c)
+{
+    return (mb_vec3s){{a.x, b.x, c.x, 0}, {a.y, b.y, c.y, 0}, {a.z, b.z, c.z, 0}};
+}
+
+/* A_k = A [e_k] */
+WIDE static void place(mb_attitude *at)
 {
     at->p = mb_quat_unit(at->p);
     const mb_mat3 a = mb_rotation(at->p);
     at->axes = a;
-    at->body_spin = mb_vec3_load(at->v);
+    at->body_spin = mb_from_lanes(at->v);
     at->axes_rate = times_cross_matrix(&a, at->body_spin);
-    at->slopes[0] = (mb_mat3){MB_ZERO, a.z, mb_scale(-1, a.y)};
-    at->slopes[1] = (mb_mat3){mb_scale(-1, a.z), MB_ZERO, a.x};
-    at->slopes[2] = (mb_mat3){a.y, mb_scale(-1, a.x), MB_ZERO};
+    at->slopes.x = by_turn(MB_ZERO, mb_scale(-1, a.z), a.y);
+    at->slopes.y = by_turn(a.z, MB_ZERO, mb_scale(-1, a.x));
+    at->slopes.z = by_turn(mb_scale(-1, a.y), a.x, MB_ZERO);
 }
 
-static void rate_slopes(const mb_attitude *at, mb_mat3 *out)
+/* A_l [w] */
+WIDE static void rate_slopes(const mb_attitude *at, mb_mat3s *out)
 {
-    for (size_t l = 0; l < 3; l++)
-        out[l] = times_cross_matrix(&at->slopes[l], at->body_spin);
+    const mb_mat3s *m = &at->slopes;
+    const mb_vec3 w = at->body_spin;
+    out->x = mb_each_add_scaled(mb_each_scale(w.z, m->y), -w.y, m->z);
+    out->y = mb_each_add_scaled(mb_each_scale(w.x, m->z), -w.z, m->x);
+    out->z = mb_each_add_scaled(mb_each_scale(w.y, m->x), -w.x, m->y);
 }
 
 /* d(A_k)/d(delta_l) = A [e_l][e_k] = A (e_k e_l^T - I if k = l), so with P = A^T pull this is P - trace(P) I. */
@@ -43,18 +56,26 @@ static mb_quat parameter_slope(mb_quat p, size_t k)
     return mb_quat_product(p, (mb_quat){0, mb_scale(0.5, mb_axis((int)k))});
 }
 
-static mb_vec3 column(const mb_attitude *at, mb_attachment_kind kind, size_t k)
+/* d(part of the parameters)/d(delta) at p */
+WIDE_PART mb_vec3s parameter_columns(mb_attachment_kind kind, mb_quat p)
 {
-    if (kind == MB_SPIN) return k == 0 ? at->axes.x : k == 1 ? at->axes.y : at->axes.z;
-    if (kind == MB_BODY_SPIN) return mb_axis((int)k);
-    return mb_euler_part(kind, parameter_slope(at->p, k));
+    return by_turn(mb_euler_part(kind, parameter_slope(p, 0)), mb_euler_part(kind, parameter_slope(p, 1)),
+                   mb_euler_part(kind, parameter_slope(p, 2)));
 }
 
-static mb_vec3 column_slope(const mb_attitude *at, mb_attachment_kind kind, size_t k, size_t l)
+WIDE static void columns(const mb_attitude *at, mb_attachment_kind kind, mb_vec3s *out)
 {
-    if (kind == MB_SPIN) return k == 0 ? at->slopes[l].x : k == 1 ? at->slopes[l].y : at->slopes[l].z;
-    if (kind == MB_BODY_SPIN) return MB_ZERO;
-    return mb_euler_part(kind, parameter_slope(parameter_slope(at->p, l), k));
+    *out = kind == MB_SPIN        ? by_turn(at->axes.x, at->axes.y, at->axes.z)
+           : kind == MB_BODY_SPIN ? identity
+                                  : parameter_columns(kind, at->p);
+}
+
+static bool columns_slope(const mb_attitude *at, mb_attachment_kind kind, size_t l, mb_vec3s *out)
+{
+    if (kind == MB_BODY_SPIN) return false;
+    const mb_mat3 slope = mb_mat3_of_turn(&at->slopes, l);
+    *out = kind == MB_SPIN ? by_turn(slope.x, slope.y, slope.z) : parameter_columns(kind, parameter_slope(at->p, l));
+    return true;
 }
 
 static void add_torque(const mb_attitude *at, mb_vec3 torque, double *sum)
@@ -68,16 +89,15 @@ static mb_vec3 global_torque(const mb_attitude *at, const double *generalised)
     return mb_apply(at->axes, mb_vec3_load(generalised));
 }
 
-static void inertia_slopes(const mb_attitude *at, mb_vec3 inertia, const double *a, bool gyroscopic,
-                           mb_inertia_slopes *out)
+WIDE static void inertia_slopes(const mb_attitude *at, mb_vec3 inertia, const double *a, bool gyroscopic,
+                                mb_inertia_slopes *out)
 {
     (void)a;
-    *out = (mb_inertia_slopes){.mass = {{{inertia.x}, {0, inertia.y}, {0, 0, inertia.z}}}};
-    for (int l = 0; gyroscopic && l < 3; l++) {
-        const mb_vec3 change = mb_gyroscopic_change(inertia, at->body_spin, mb_axis(l));
-        for (int k = 0; k < 3; k++)
-            out->damping.at[k][l] = mb_component(change, k);
-    }
+    const mb_vec3s mass = mb_each_times(inertia, identity);
+    const mb_vec3s damping = gyroscopic ? mb_gyroscopic_change(inertia, at->body_spin, identity) : (mb_vec3s){0};
+    out->mass = (mb_turn_matrix){{mass.x, mass.y, mass.z}};
+    out->damping = (mb_turn_matrix){{damping.x, damping.y, damping.z}};
+    out->stiffness = (mb_turn_matrix){0};
 }
 
 static mb_vec3 to_body_axes(mb_quat p, const double *rates)
@@ -98,7 +118,7 @@ static mb_quat move(mb_quat p, const double *delta)
 }
 
 /* T = I - (1 - cos x)/x^2 [d] + (x - sin x)/x^3 [d]^2 with x = |d|. Below x = 0.03 the series are the more exact. */
-static void tangent(const double *delta, mb_turn_matrix *out)
+WIDE static void tangent(const double *delta, mb_turn_matrix *out)
 {
     const mb_vec3 d = mb_vec3_load(delta);
     const double xx = mb_inner(d, d), x = sqrt(xx);
@@ -106,12 +126,10 @@ static void tangent(const double *delta, mb_turn_matrix *out)
     const double first = small ? 1.0 / 2 - xx * (1.0 / 24 - xx * (1.0 / 720 - xx / 40320)) : (1 - cos(x)) / xx;
     const double second =
         small ? 1.0 / 6 - xx * (1.0 / 120 - xx * (1.0 / 5040 - xx / 362880)) : (x - sin(x)) / (xx * x);
-    for (int l = 0; l < 3; l++) {
-        const mb_vec3 once = mb_cross(d, mb_axis(l));
-        const mb_vec3 turned = mb_add_scaled(mb_add_scaled(mb_axis(l), -first, once), second, mb_cross(d, once));
-        for (int k = 0; k < 3; k++)
-            out->at[k][l] = mb_component(turned, k);
-    }
+    const mb_vec3s once = mb_each_cross(d, identity);
+    const mb_vec3s turned =
+        mb_each_add_scaled(mb_each_add_scaled(identity, -first, once), second, mb_each_cross(d, once));
+    *out = (mb_turn_matrix){{turned.x, turned.y, turned.z}};
 }
 
 const mb_rotation_type mb_lie_rotation = {
@@ -120,8 +138,8 @@ const mb_rotation_type mb_lie_rotation = {
     .place = place,
     .rate_slopes = rate_slopes,
     .curvature = curvature,
-    .column = column,
-    .column_slope = column_slope,
+    .columns = columns,
+    .columns_slope = columns_slope,
     .add_torque = add_torque,
     .global_torque = global_torque,
     .inertia_slopes = inertia_slopes,

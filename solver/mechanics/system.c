@@ -43,26 +43,52 @@ static bool lay_out(mb_system *system)
     return true;
 }
 
+/* An array that starts at a multiple of the size of lanes, so that none of them straddles two lines of the cache. */
+static void *new_aligned(arena *a, size_t count, size_t size)
+{
+    char *room = arena_alloc(a, count + 1, size);
+    return room ? room + -(uintptr_t)room % sizeof(lanes) : NULL;
+}
+
+static bool is_body_fixed(mb_attachment_kind kind)
+{
+    return kind == MB_POINT || kind == MB_DIRECTION;
+}
+
+static void list_attachments(mb_system *system, bool fixed)
+{
+    for (size_t i = 0; i < system->attachment_count; i++) {
+        const kernel_attachment *attachment = &system->attachments[i];
+        if (attachment->body == MB_GROUND || is_body_fixed(attachment->kind) != fixed) continue;
+        kernel_body *body = &system->bodies[attachment->body];
+        body->attachments[body->attachment_count++] = (int32_t)i;
+        body->fixed_count += fixed;
+    }
+}
+
 static bool attach_to_bodies(mb_system *system)
 {
     const mb_scene *scene = system->layout.scene;
     arena *a = &system->arena;
     system->attachment_count = scene->attachments.count;
     system->attachments = ARENA_NEW(a, kernel_attachment, system->attachment_count);
-    system->vectors = ARENA_NEW(a, mb_vec3, 3 * system->attachment_count);
+    system->vectors = new_aligned(a, 3 * system->attachment_count, sizeof(lanes));
     system->bodies = ARENA_NEW(a, kernel_body, system->layout.body_count);
     int32_t *by_body = ARENA_NEW(a, int32_t, system->attachment_count);
     if (a->failed) return false;
 
     for (size_t i = 0; i < system->attachment_count; i++) {
         const mb_attachment *from = &scene->attachments.items[i];
-        size_t columns = from->body == MB_GROUND ? 0 : system->rotation->turns;
-        if (from->node) columns += system->layout.bodies[from->body].modes;
-        system->attachments[i] = (kernel_attachment){from->kind,       from->body, (int32_t)system->column_count,
-                                                     (int32_t)columns, false,      from->local};
-        system->column_count += columns;
+        const size_t modes = from->node ? system->layout.bodies[from->body].modes : 0;
+        system->attachments[i] = (kernel_attachment){.kind = from->kind,
+                                                     .body = from->body,
+                                                     .first_mode = (int32_t)system->modal_column_count,
+                                                     .modes = (int32_t)modes,
+                                                     .translation = from->kind == MB_POINT,
+                                                     .local = from->local};
+        system->modal_column_count += modes;
         if (from->body == MB_GROUND)
-            system->vectors[i] = from->local;
+            system->vectors[i] = mb_to_lanes(from->local);
         else
             system->bodies[from->body].attachment_count++;
     }
@@ -71,11 +97,8 @@ static bool attach_to_bodies(mb_system *system)
         by_body += system->bodies[b].attachment_count;
         system->bodies[b].attachment_count = 0;
     }
-    for (size_t i = 0; i < system->attachment_count; i++) {
-        if (system->attachments[i].body == MB_GROUND) continue;
-        kernel_body *body = &system->bodies[system->attachments[i].body];
-        body->attachments[body->attachment_count++] = (int32_t)i;
-    }
+    list_attachments(system, true);
+    list_attachments(system, false);
     return true;
 }
 
@@ -93,13 +116,16 @@ static bool add_modes(mb_system *system)
 static bool allocate_workspace(mb_system *system)
 {
     arena *a = &system->arena;
+    system->q = ARENA_NEW(a, double, system->layout.nq);
     system->v = ARENA_NEW(a, double, system->layout.nv);
     system->left = ARENA_NEW(a, double, system->layout.nv);
     system->right = ARENA_NEW(a, double, system->layout.nv);
     system->lambda = ARENA_NEW(a, double, system->layout.row_count);
-    system->pulls = ARENA_NEW(a, mb_vec3, system->attachment_count);
-    for (size_t kind = 0; kind < COLUMNS_KINDS; kind++)
-        system->columns[kind] = ARENA_NEW(a, mb_vec3, system->column_count);
+    system->pulls = new_aligned(a, system->attachment_count, sizeof(lanes));
+    for (size_t kind = 0; kind < COLUMNS_KINDS; kind++) {
+        system->columns[kind] = new_aligned(a, system->attachment_count, sizeof(mb_vec3s));
+        system->modal_columns[kind] = ARENA_NEW(a, mb_vec3, system->modal_column_count);
+    }
     return !a->failed;
 }
 
