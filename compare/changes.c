@@ -103,7 +103,7 @@ static number_text percent(double share)
 static const char *word_runaway(const change_survey *s, const change *c)
 {
     const double before = quantity_length(c->last[SIDE_REFERENCE]), right = quantity_length(c->last[SIDE_RUN]);
-    return finding_text(s->list, "%s ends at %s%.4g%s in %s and at %.4g when solved accurately: %s %% %s.",
+    return finding_text(s->list, "\"%s\" ends at %s%.4g%s in %s and at %.4g when solved accurately: %s %% %s.",
                         c->of->owner, c->of->angular ? "" : "a speed of ", before, unit_of(c->of),
                         s->request->before.label, right, percent(fabs(before - right) / right).text,
                         before < right ? "slower" : "faster");
