@@ -57,6 +57,7 @@ typedef struct {
     const char *name; /* "dx"; NULL for an element's only row */
     bool angular;
     bool unilateral; /* it is the row of one of the scene's contacts */
+    unsigned flags;  /* of its load */
     expr gap;
     expr rate;         /* B v + d(gap)/dt: its part that is linear in v gives the row of B */
     expr acceleration; /* B a + all other terms; no expression means the derivative of `rate` */

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "model/elements/coordinate.h"
 #include "model/elements/joint.h"
+#include "model/faults/faults.h"
 
 #define NEAR_NODE 1e-3 /* of the body's size */
 
@@ -62,14 +63,12 @@ static joint_end end_on(mb_scene *scene, const mb_joint_params *joint, int32_t b
     return end;
 }
 
-/* Returns the row's multiplier. */
-static expr lock(mb_scene *scene, int direction, expr value, expr branch)
+static mb_scene_row *lock(mb_scene *scene, int direction, expr value, expr *multiplier)
 {
-    const expr multiplier = mb_multiplier(scene, (int32_t)scene->rows.count);
+    *multiplier = mb_multiplier(scene, (int32_t)scene->rows.count);
     const expr gap = expr_shift(value, -mb_value_at(scene, value, 0));
-    mb_constrain(scene, mb_joint_directions[direction], gap, direction >= 3)->branch = branch;
-    mb_channel(scene, mb_multiplier_channels[direction], multiplier);
-    return multiplier;
+    mb_channel(scene, mb_multiplier_channels[direction], *multiplier);
+    return mb_constrain(scene, mb_joint_directions[direction], gap, direction >= 3);
 }
 
 /* The rows hold also after half a turn about an axis, where the three cosines sum to -1 in place of 3. */
@@ -85,13 +84,19 @@ void mb_declare_node_joint(const mb_joint_params *joint, mb_scene *scene)
 {
     const joint_end first = end_on(scene, joint, joint->ends.body1), second = end_on(scene, joint, joint->ends.body2);
     const mb_triple apart = mb_components(scene, mb_minus(first.point, second.point));
-    const expr branch = turned_inside_out(scene, &first, &second), none = {0};
+    const bool as_in_freedyn = flexible_end(scene->model, joint->ends) == joint->ends.body2;
+    expr multiplier;
     mb_triple force, torque = mb_components(scene, (mb_vector){0});
-    for (int i = 0; i < 3; i++)
-        force.at[i] = expr_negate(lock(scene, i, apart.at[i], none));
+    for (int i = 0; i < 3; i++) {
+        mb_scene_row *row = lock(scene, i, apart.at[i], &multiplier);
+        if (as_in_freedyn) mb_faults_of_node_row(scene, mb_fixed(scene, mb_axis(i)), second.point, -1, row);
+        force.at[i] = expr_negate(multiplier);
+    }
     for (int i = 0; i < 3; i++) {
         const mb_vector a = first.axes[i == 0 ? 1 : 0], b = second.axes[i == 2 ? 1 : 2];
-        const expr multiplier = lock(scene, 3 + i, mb_dot(scene, a, b), i == 0 ? branch : none);
+        mb_scene_row *row = lock(scene, 3 + i, mb_dot(scene, a, b), &multiplier);
+        if (as_in_freedyn) mb_faults_of_node_row(scene, a, b, 1, row);
+        if (i == 0) row->branch = turned_inside_out(scene, &first, &second);
         const mb_triple unit = mb_triple_cross(mb_components(scene, b), mb_components(scene, a));
         torque = mb_triple_add(torque, mb_triple_scale(multiplier, unit));
     }

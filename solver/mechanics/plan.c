@@ -307,7 +307,8 @@ static bool list_loads(planner *plan)
         if (!load) return false;
         if (i < scene->rows.count)
             *load = (mb_scene_load){.effort = expr_negate(mb_multiplier(scene, (int32_t)i)),
-                                    .speed = scene->rows.items[i].rate};
+                                    .speed = scene->rows.items[i].rate,
+                                    .flags = scene->rows.items[i].flags};
         else
             *load = scene->loads.items[i - scene->rows.count];
     }
