@@ -17,16 +17,17 @@
 #include "model/elements/types.h"
 
 enum { TWINS = 3, REFINEMENT = 4, SPARE_ATTEMPTS = 100000 };
-#define UNEVEN_REFINEMENT 1.25
+static const double uneven_refinements[] = {1.1, 1.25, 1.45};
 #define MARGIN 3.0
 #define WIDEST_LIMIT 1e-2
 
 /* What keeps FreeDyn's steps from being copied, or NULL. Stiff modes make its linear solver so inaccurate, unless that
- * scales the equations, that it rejects steps at random. */
+ * scales the equations, that it rejects steps at random. Where it made as many corrections as we, it did not. */
 static const char *uncopied_part(const migration *m)
 {
     const mb_model *model = m->legacy;
-    if (mb_model_has_modes(model) && !m->solved.source->scales_equations)
+    const bool same_steps = m->archive->corrections == (long)m->legacy_run.statistics.corrections;
+    if (mb_model_has_modes(model) && !m->solved.source->scales_equations && !same_steps)
         return "flexible bodies unless UsePardisoScalingAndMatching is on";
     for (size_t i = 0; i < model->elements.count; i++)
         if (model->elements.items[i].type == &mb_mesh_contact) return "mesh contact";
@@ -95,13 +96,14 @@ static mb_status measure_refined(migration *m, double ratio, const compare_optio
 }
 
 /* Every change of step sets the multipliers ringing, and with them stiff modes. FreeDyn's rejections leave short steps
- * between full ones. Equal steps would not show that error, so a second run has slightly shorter steps, which do not
- * fit the output times. */
+ * between full ones. Equal steps would not show that error, so further runs have slightly shorter steps, which leave
+ * remainders of different lengths before the output times. */
 static mb_status measure_error_band(migration *m, const compare_options *options, double *spreads)
 {
-    const mb_status status = measure_refined(m, REFINEMENT, options, spreads);
-    if (status != MB_OK || !mb_model_has_modes(m->legacy)) return status;
-    return measure_refined(m, UNEVEN_REFINEMENT, options, spreads);
+    mb_status status = measure_refined(m, REFINEMENT, options, spreads);
+    for (size_t i = 0; status == MB_OK && mb_model_has_modes(m->legacy) && i < COUNT_OF(uneven_refinements); i++)
+        status = measure_refined(m, uneven_refinements[i], options, spreads);
+    return status;
 }
 
 mb_status migration_widen(migration *m, const comparison *compared, compare_options *options, widening *out)

@@ -16,13 +16,13 @@ static finding match_of(scratch_folder *s, const char *path, const char *name)
     return summary_finding(s, name, CHECK_MATCH, SUBJECT_LEGACY);
 }
 
-/* FreeDyn's steps are copied, so what remains is the rounding of its Newton loop. */
+/* FreeDyn's steps are copied, so what remains is round-off. Without the faults of its joints it is 1e-7 or more. */
 static void every_result_file_matches_and_obeys_physics(void **state)
 {
     const finding match = match_of(*state, ALL_FILES ".fds", "all_files");
     assert_int_equal(match.verdict, VERDICT_PASS);
     assert_contains(match.message, "reactions");
-    assert_near(match.value, 0, 1e-5);
+    assert_near(match.value, 0, 1e-8);
     assert_int_equal(summary_finding(*state, "all_files", CHECK_RUN, SUBJECT_FILE).verdict, VERDICT_PASS);
     assert_int_equal(summary_finding(*state, "all_files", CHECK_ENERGY, SUBJECT_MODERN).verdict, VERDICT_PASS);
 }
