@@ -15,8 +15,18 @@ typedef int64_t lanes_mask __attribute__((vector_size(sizeof(lanes)))); /* -1 or
  * only a WIDE_PART may take or return them by value. -DPLUMBLINE_NARROW builds the plain version alone. */
 #if defined(__x86_64__) && defined(__gnu_linux__) && !defined(__clang__) && !defined(PLUMBLINE_NARROW)
 #define WIDE __attribute__((target_clones("avx2", "default")))
+/* A 0 that the compiler does not know. It would put a known one beside a number with a form of vmovq that Valgrind 3.19
+ * takes for an illegal instruction. */
+#define LANES_ZERO lanes_opaque_zero()
+static inline double lanes_opaque_zero(void)
+{
+    double zero = 0;
+    __asm__("" : "+x"(zero));
+    return zero;
+}
 #else
 #define WIDE
+#define LANES_ZERO 0.0
 #endif
 #define WIDE_PART static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 9") /* before a loop; one of a short, known length vanishes */
@@ -52,6 +62,6 @@ WIDE_PART void lanes_store_some(double *to, lanes value, size_t count)
 
 WIDE_PART lanes lanes_load_some(const double *from, size_t count)
 {
-    return (lanes){from[0], from[1], from[2], count == LANES ? from[3] : 0};
+    return (lanes){from[0], from[1], from[2], count == LANES ? from[3] : LANES_ZERO};
 }
 #endif

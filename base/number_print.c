@@ -56,6 +56,10 @@ typedef struct {
 /* m 2^e 10^k for k >= 0, as m 5^k shifted by e + k bits. The result must fit in 64 bits. */
 static truncated scale_up(uint64_t m, int e, int k)
 {
+    if (k <= LARGEST_FIVE && e + k < 0) { /* the usual case needs one product */
+        const uint128 product = (uint128)m * powers_of_five[k];
+        return (truncated){(uint64_t)(product >> -(e + k)), product << (128 + e + k) != 0};
+    }
     uint64_t limbs[LIMBS] = {m};
     int count = 1;
     for (int left = k; left > 0; left -= LARGEST_FIVE) {
@@ -86,14 +90,25 @@ static truncated scale_down(uint64_t m, int e, int k)
     return (truncated){(uint64_t)(dividend / divisor), dividend % divisor != 0};
 }
 
-static void write_digits(char *out, uint64_t number, int count)
+#define TENS(d) d "0" d "1" d "2" d "3" d "4" d "5" d "6" d "7" d "8" d "9"
+static const char pairs[] =
+    TENS("0") TENS("1") TENS("2") TENS("3") TENS("4") TENS("5") TENS("6") TENS("7") TENS("8") TENS("9");
+
+static void write_four(char *out, uint32_t number)
 {
-    for (; count >= 2; count -= 2, number /= 100) {
-        const unsigned pair = (unsigned)(number % 100);
-        out[count - 2] = (char)('0' + pair / 10);
-        out[count - 1] = (char)('0' + pair % 10);
-    }
-    if (count) out[0] = (char)('0' + number);
+    memcpy(out, pairs + 2 * (number / 100), 2);
+    memcpy(out + 2, pairs + 2 * (number % 100), 2);
+}
+
+/* All MOST_DIGITS digits. The groups of four do not wait for each other. */
+static void write_digits(char *out, uint64_t number)
+{
+    const uint32_t high = (uint32_t)(number / 100000000), low = (uint32_t)(number % 100000000);
+    out[0] = (char)('0' + high / 100000000);
+    write_four(out + 1, high / 10000 % 10000);
+    write_four(out + 5, high % 10000);
+    write_four(out + 9, low / 10000);
+    write_four(out + 13, low % 10000);
 }
 
 /* The size of `value` to `count` significant digits; false for what is left to the C library. */
@@ -127,7 +142,7 @@ static bool round_to_decimal(double value, int count, decimal *out)
         rounded /= 10;
         exponent++;
     }
-    write_digits(out->digits, rounded, count);
+    write_digits(out->digits, rounded * (powers_of_five[MOST_DIGITS - count] << (MOST_DIGITS - count)));
     out->exponent = exponent;
     return true;
 }
@@ -135,20 +150,21 @@ static bool round_to_decimal(double value, int count, decimal *out)
 /* `count` digits, with a point after the first `whole` of them if any follow. */
 static char *put_digits(char *at, const char *digits, int whole, int count)
 {
-    memcpy(at, digits, (size_t)whole);
-    if (count <= whole) return at + whole;
+    memcpy(at + 1, digits, MOST_DIGITS); /* a copy of known length needs no call; the text has room for it */
+    for (int i = 0; i < whole; i++)
+        at[i] = digits[i];
     at[whole] = '.';
-    memcpy(at + whole + 1, digits + whole, (size_t)(count - whole));
-    return at + count + 1;
+    return count <= whole ? at + whole : at + count + 1;
 }
 
 static char *put_exponent(char *at, char letter, int exponent)
 {
-    const int size = exponent < 0 ? -exponent : exponent, count = size < 100 ? 2 : 3;
-    at[0] = letter;
-    at[1] = exponent < 0 ? '-' : '+';
-    write_digits(at + 2, (uint64_t)size, count);
-    return at + 2 + count;
+    const int size = exponent < 0 ? -exponent : exponent;
+    *at++ = letter;
+    *at++ = exponent < 0 ? '-' : '+';
+    if (size >= 100) *at++ = (char)('0' + size / 100);
+    memcpy(at, pairs + 2 * (size % 100), 2);
+    return at + 2;
 }
 
 static size_t print_slowly(char *out, double value, int precision, bool scientific)
@@ -161,7 +177,7 @@ size_t number_print_general(char *out, double value, int digits)
 {
     decimal number;
     if (!round_to_decimal(value, digits, &number)) return print_slowly(out, value, digits, false);
-    int count = digits;
+    int count = value == 0 ? 1 : digits;
     while (count > 1 && number.digits[count - 1] == '0')
         count--;
     char *at = out;
@@ -172,7 +188,9 @@ size_t number_print_general(char *out, double value, int digits)
         at = put_digits(at, number.digits, number.exponent + 1, count);
     } else {
         memcpy(at, "0.000", sizeof "0.000");
-        at = put_digits(at + 1 - number.exponent, number.digits, count, count);
+        at += 1 - number.exponent;
+        memcpy(at, number.digits, MOST_DIGITS);
+        at += count;
     }
     *at = '\0';
     return (size_t)(at - out);

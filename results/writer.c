@@ -74,11 +74,18 @@ static mb_status open_csv(result_writer *writer, const mb_model *model, diag *d)
 static void print_csv_row(const result_writer *writer, const frame *row)
 {
     FILE *stream = writer->outputs[0].stream;
-    char text[NUMBER_TEXT_SIZE + 1] = ",";
-    fwrite_unlocked(text + 1, 1, number_print_general(text + 1, row->t, 10), stream);
-    for (size_t i = 0; i < writer->frames->width[FRAME_CHANNEL]; i++)
-        fwrite_unlocked(text, 1, 1 + number_print_general(text + 1, row->part[FRAME_CHANNEL][i], 17), stream);
-    putc_unlocked('\n', stream);
+    char text[4096];
+    size_t length = number_print_general(text, row->t, 10);
+    for (size_t i = 0; i < writer->frames->width[FRAME_CHANNEL]; i++) {
+        if (length + 1 + NUMBER_TEXT_SIZE > sizeof text) {
+            fwrite_unlocked(text, 1, length, stream);
+            length = 0;
+        }
+        text[length++] = ',';
+        length += number_print_general(text + length, row->part[FRAME_CHANNEL][i], 17);
+    }
+    text[length++] = '\n';
+    fwrite_unlocked(text, 1, length, stream);
 }
 
 /* FreeDyn's results are the evidence that a migration rests on. Ours may neither replace them nor mix with them. */

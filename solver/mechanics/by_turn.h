@@ -22,7 +22,7 @@ typedef struct {
 /* One vector across the lanes, and back. */
 WIDE_PART lanes mb_to_lanes(mb_vec3 a)
 {
-    return (lanes){a.x, a.y, a.z, 0};
+    return (lanes){a.x, a.y, a.z, LANES_ZERO};
 }
 
 WIDE_PART mb_vec3 mb_from_lanes(lanes a)

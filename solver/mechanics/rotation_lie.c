@@ -15,7 +15,8 @@ static const mb_vec3s identity = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}};
 /* Three vectors, one for each turn. */
 WIDE_PART mb_vec3s by_turn(mb_vec3 a, mb_vec3 b, mb_vec3 c)
 {
-    return (mb_vec3s){{a.x, b.x, c.x, 0}, {a.y, b.y, c.y, 0}, {a.z, b.z, c.z, 0}};
+    return (mb_vec3s){mb_to_lanes((mb_vec3){a.x, b.x, c.x}), mb_to_lanes((mb_vec3){a.y, b.y, c.y}),
+                      mb_to_lanes((mb_vec3){a.z, b.z, c.z})};
 }
 
 /* A_k = A [e_k] */
@@ -26,9 +27,10 @@ WIDE static void place(mb_attitude *at)
     at->axes = a;
     at->body_spin = mb_from_lanes(at->v);
     at->axes_rate = times_cross_matrix(&a, at->body_spin);
-    at->slopes.x = by_turn(MB_ZERO, mb_scale(-1, a.z), a.y);
-    at->slopes.y = by_turn(a.z, MB_ZERO, mb_scale(-1, a.x));
-    at->slopes.z = by_turn(mb_scale(-1, a.y), a.x, MB_ZERO);
+    const mb_vec3 none = {LANES_ZERO, LANES_ZERO, LANES_ZERO};
+    at->slopes.x = by_turn(none, mb_scale(-1, a.z), a.y);
+    at->slopes.y = by_turn(a.z, none, mb_scale(-1, a.x));
+    at->slopes.z = by_turn(mb_scale(-1, a.y), a.x, none);
 }
 
 /* A_l [w] */
