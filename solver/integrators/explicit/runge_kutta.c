@@ -1,5 +1,6 @@
 #include "solver/integrators/explicit/runge_kutta.h"
 
+#include "base/lanes.h"
 #include "solver/linear/vector.h"
 
 #define SAFETY 0.9
@@ -29,8 +30,8 @@ void mb_runge_kutta_start(mb_march *m)
 }
 
 /* out = from + h sum weights_j k_j, over the first `count` stages. `from` may be NULL for 0. */
-static void combine(const mb_runge_kutta *rk, const double *weights, int count, const double *from, double *out,
-                    size_t size)
+WIDE static void combine(const mb_runge_kutta *rk, const double *weights, int count, const double *from, double *out,
+                         size_t size)
 {
     const double *k[MB_MOST_STAGES];
     double factors[MB_MOST_STAGES];
@@ -40,7 +41,15 @@ static void combine(const mb_runge_kutta *rk, const double *weights, int count, 
         k[terms] = rk->k[j];
         factors[terms++] = rk->h * weights[j];
     }
-    for (size_t i = 0; i < size; i++) {
+    size_t i = 0;
+    for (; i + LANES <= size; i += LANES) {
+        lanes sum = {0};
+        for (int j = 0; j < terms; j++)
+            sum += factors[j] * lanes_load(k[j] + i);
+        if (from) sum += lanes_load(from + i);
+        lanes_store(out + i, sum);
+    }
+    for (; i < size; i++) {
         double sum = 0;
         for (int j = 0; j < terms; j++)
             sum += factors[j] * k[j][i];

@@ -1,8 +1,6 @@
 /* solver/ode/tree/couplings.c: the loads and the cut rows of a tree. The general kernel would also work on every joint
  * of the tree, and cost more than the whole recursion. Here only the vectors that these expressions use are placed.
  * As there, a speed is a sum of terms sigma u . dx/dt, each of which is the force sigma u on the attached vector x. */
-#include <string.h>
-
 #include "model/expr/tape.h"
 #include "solver/ode/tree/tree.h"
 
@@ -11,12 +9,13 @@ enum { ORDERS = 3 };
 typedef struct {
     mb_attachment_kind kind;
     int32_t link;
-    mb_vec3 local, arm;     /* from the link's origin: in its axes, and at the state in hand */
-    mb_vec3 orders[ORDERS]; /* its value, its rate and the bias of that */
+    mb_vec3 local;      /* from the link's origin, in its axes */
+    vec arm;            /* the same at the state in hand */
+    vec orders[ORDERS]; /* its value, its rate and the bias of that */
 } attached;
 
 typedef struct {
-    const mb_vec3 *plus, *minus;
+    const vec *plus, *minus;
 } difference;
 
 typedef struct {
@@ -39,7 +38,7 @@ typedef struct {
     size_t root; /* sigma */
     difference u;
     const attached *x;
-    mb_wrench *sum;
+    wrench *sum;
 } term;
 
 struct tree_couplings {
@@ -62,7 +61,8 @@ static attached *use(tree_couplings *c, int32_t index)
     attached *x = &c->vectors[index];
     if (c->in_use[index]) return x;
     c->in_use[index] = true;
-    *x = (attached){from->kind, TREE_GROUND, from->local, .orders = {from->body == MB_GROUND ? from->local : MB_ZERO}};
+    *x = (attached){from->kind, TREE_GROUND, from->local,
+                    .orders = {vec_of(from->body == MB_GROUND ? from->local : MB_ZERO)}};
     if (from->body == MB_GROUND) return x;
     if (from->kind > MB_BODY_SPIN) c->obstacle = "a law depends on the Euler parameters of a body";
     x->link = tree->link_of[from->body];
@@ -112,7 +112,7 @@ static void compile(tree_couplings *c, reader *r)
     c->roots.count = 0;
 }
 
-static mb_wrench *side_on(tree_cut *cut, int32_t link)
+static wrench *side_on(tree_cut *cut, int32_t link)
 {
     size_t n = 0;
     while (n < cut->side_count && cut->sides[n].link != link)
@@ -127,7 +127,7 @@ static void add_terms(tree_couplings *c, expr effort, expr speed, tree_cut *cut)
     const mb_scene *scene = c->tree->layout->scene;
     arena *a = &c->tree->course->arena;
     const expr_variable_list variables = expr_variables(speed, a);
-    if (cut) cut->sides = ARENA_NEW(a, tree_side, 2 * variables.count);
+    if (cut) cut->sides = SPACE_NEW(a, tree_side, 2 * variables.count);
     for (size_t i = 0; !a->failed && i < variables.count; i++) {
         const mb_variable p = scene->variables.items[variables.items[i]];
         if (p.kind != MB_PRODUCT || p.a.order + p.b.order != 1) continue;
@@ -151,7 +151,7 @@ const char *tree_couplings_create(mb_tree *tree)
     if (scene->loads.count + tree->cuts.count == 0) return NULL;
     tree_couplings *c = tree->couplings = ARENA_NEW(a, tree_couplings, 1);
     if (!c) return NULL;
-    *c = (tree_couplings){tree, .vectors = ARENA_NEW(a, attached, scene->attachments.count),
+    *c = (tree_couplings){tree, .vectors = SPACE_NEW(a, attached, scene->attachments.count),
                           .in_use = ARENA_NEW(a, bool, scene->attachments.count)};
     for (int rates = 0; rates < 2; rates++) {
         for (size_t k = 0; k < tree->cuts.count; k++) {
@@ -172,28 +172,31 @@ const char *tree_couplings_create(mb_tree *tree)
     return c->obstacle;
 }
 
-static inline void place(attached *x, const tree_pose *pose)
+WIDE_PART void place(attached *x, const tree_pose *pose)
 {
     if (x->kind == MB_SPIN || x->kind == MB_BODY_SPIN) {
-        x->orders[1] = x->kind == MB_SPIN ? pose->spin : mb_apply_transposed(pose->axes, pose->spin);
-        x->orders[2] = x->kind == MB_SPIN ? pose->spin_bias : mb_apply_transposed(pose->axes, pose->spin_bias);
+        x->orders[1] = x->kind == MB_SPIN ? pose->spin : mat_apply_transposed(&pose->axes, pose->spin);
+        x->orders[2] = x->kind == MB_SPIN ? pose->spin_bias : mat_apply_transposed(&pose->axes, pose->spin_bias);
         return;
     }
-    const mb_vec3 arm = mb_apply(pose->axes, x->local), rate = mb_cross(pose->spin, arm);
-    const mb_vec3 bias = tree_carry(mb_cross(pose->spin_bias, arm), pose->spin, rate);
-    const bool is_point = x->kind == MB_POINT;
-    x->arm = arm;
-    x->orders[0] = is_point ? mb_add(pose->origin, arm) : arm;
-    x->orders[1] = is_point ? mb_add(pose->velocity, rate) : rate;
-    x->orders[2] = is_point ? mb_add(pose->bias, bias) : bias;
+    vec value = x->arm = mat_apply_plain(&pose->axes, &x->local), rate = vec_cross(pose->spin, value);
+    vec bias = vec_cross(pose->spin_bias, value) + vec_cross(pose->spin, rate);
+    if (x->kind == MB_POINT) {
+        value += pose->origin;
+        rate += pose->velocity;
+        bias += pose->bias;
+    }
+    x->orders[0] = value;
+    x->orders[1] = rate;
+    x->orders[2] = bias;
 }
 
-static inline mb_vec3 value_of(difference d)
+WIDE_PART vec value_of(difference d)
 {
-    return mb_sub(*d.plus, *d.minus);
+    return *d.plus - *d.minus;
 }
 
-void tree_couplings_place(mb_tree *tree, double t, const tree_pose *poses)
+WIDE void tree_couplings_place(mb_tree *tree, double t, const tree_pose *poses)
 {
     tree_couplings *c = tree->couplings;
     c->t = t;
@@ -201,35 +204,34 @@ void tree_couplings_place(mb_tree *tree, double t, const tree_pose *poses)
         place(c->moving.items[i], &poses[c->moving.items[i]->link]);
 }
 
-static void run(const reader *r)
+WIDE static void run(const reader *r)
 {
     for (size_t i = 0; i < r->scalars.count; i++)
         *r->scalars.items[i].value = *r->scalars.items[i].source;
-    for (size_t i = 0; i < r->products.count; i++)
-        *r->products.items[i].value = mb_inner(value_of(r->products.items[i].a), value_of(r->products.items[i].b));
+    for (size_t i = 0; i < r->products.count; i++) {
+        const product *p = &r->products.items[i];
+        *p->value = vec_inner(value_of(p->a), value_of(p->b))[0];
+    }
     expr_tape_run(&r->tape);
 }
 
-void tree_couplings_evaluate(mb_tree *tree)
+WIDE void tree_couplings_evaluate(mb_tree *tree)
 {
     const tree_couplings *c = tree->couplings;
     const expr_tape *tape = &c->forces.tape;
     run(&c->forces);
-    memset(tree->loads, 0, tree->link_count * sizeof *tree->loads);
-    for (size_t k = 0; k < tree->cuts.count; k++) {
-        tree_cut *cut = &tree->cuts.items[k];
-        cut->bias = tape->values[tape->results[k]];
-        for (size_t n = 0; n < cut->side_count; n++)
-            cut->sides[n].direction = (mb_wrench){0};
-    }
+    for (size_t k = 0; k < tree->cuts.count; k++)
+        tree->cuts.items[k].bias = tape->values[tape->results[k]];
+    for (size_t i = 0; i < c->terms.count; i++)
+        c->terms.items[i].sum->force = c->terms.items[i].sum->moment = (vec){0};
     for (size_t i = 0; i < c->terms.count; i++) {
         const term *t = &c->terms.items[i];
-        const mb_vec3 pull = mb_scale(tape->values[tape->results[t->root]], value_of(t->u));
-        if (t->x->kind == MB_POINT) t->sum->force = mb_add(t->sum->force, pull);
-        const mb_vec3 moment = t->x->kind == MB_SPIN        ? pull
-                               : t->x->kind == MB_BODY_SPIN ? mb_apply(tree->poses[t->x->link].axes, pull)
-                                                            : mb_cross(t->x->arm, pull);
-        t->sum->moment = mb_add(t->sum->moment, moment);
+        const vec pull = value_of(t->u) * tape->values[tape->results[t->root]];
+        if (t->x->kind == MB_POINT) t->sum->force += pull;
+        if (t->x->kind == MB_POINT || t->x->kind == MB_DIRECTION)
+            t->sum->moment += vec_cross(t->x->arm, pull);
+        else
+            t->sum->moment += t->x->kind == MB_SPIN ? pull : mat_apply(&tree->placed.poses[t->x->link].axes, pull);
     }
 }
 

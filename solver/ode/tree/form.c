@@ -4,6 +4,7 @@
 #include "solver/linear/vector.h"
 #include "solver/ode/tree/tree.h"
 
+#define NORM_DRIFT 1e-3 /* of a ball's Euler parameters, whose norm has no effect but on the tolerance */
 #define MOST_CORRECTIONS 8
 #define GAP_LIMIT 1e-11      /* of the model's size, or of 1 if that is less */
 #define STAGE_GAP_SHARE 1e-3 /* of that */
@@ -14,9 +15,10 @@
 
 static void gather_forces(mb_tree *tree, double t, const double *y)
 {
-    tree_place(tree, y, tree->poses);
+    tree_place(tree, y, &tree->placed);
+    tree->is_placed = true;
     if (!tree->couplings) return;
-    tree_couplings_place(tree, t, tree->poses);
+    tree_couplings_place(tree, t, tree->placed.poses);
     tree_couplings_evaluate(tree);
 }
 
@@ -28,10 +30,17 @@ static void find_efforts(mb_tree *tree, double t, const double *y)
     if (tree->loops) tree_loops_close(tree);
 }
 
+/* The state is often that of the last evaluation. */
+static const tree_placement *placement_of(mb_tree *tree, const double *y)
+{
+    if (tree->is_placed && memcmp(y, tree->placed.y, tree->ode.size * sizeof *y) == 0) return &tree->placed;
+    tree_place(tree, y, &tree->other);
+    return &tree->other;
+}
+
 static void place_couplings(mb_tree *tree, double t, const double *y)
 {
-    tree_place(tree, y, tree->other_poses);
-    tree_couplings_place(tree, t, tree->other_poses);
+    tree_couplings_place(tree, t, placement_of(tree, y)->poses);
 }
 
 static void correct_velocities(mb_tree *tree, double *y)
@@ -97,7 +106,7 @@ static bool fail(mb_tree *tree, const double *accelerations)
         "look in the laws for a division by zero, a negative root, or a motion that grows without bound";
     ode->failure.unknown = unknown(ode, ode->positions + vector_largest_at(accelerations, tree->freedoms));
     for (size_t i = 1; i < tree->link_count; i++)
-        if (!isfinite(mb_norm(tree->loads[i].force) + mb_norm(tree->loads[i].moment)))
+        if (!isfinite(vec_sum(tree->loads[i].force + tree->loads[i].moment)[0]))
             ode->failure.unknown = tree->layout->bodies[tree->links[i].body].v;
     return false;
 }
@@ -123,9 +132,11 @@ static bool rates(mb_ode *ode, double t, const double *y, double *f)
 static void project(mb_ode *ode, double t, double *y)
 {
     mb_tree *tree = (mb_tree *)ode;
-    for (size_t i = 1; i < tree->link_count; i++)
-        if (tree->links[i].kind == TREE_BALL)
-            mb_quat_store(y + tree->links[i].q, mb_quat_unit(mb_quat_load(y + tree->links[i].q)));
+    for (size_t i = 1; tree->has_balls && i < tree->link_count; i++) {
+        double *p = y + tree->links[i].q;
+        if (tree->links[i].kind == TREE_BALL && fabs(vector_inner(p, p, 4) - 1) > NORM_DRIFT)
+            mb_quat_store(p, mb_quat_unit(mb_quat_load(p)));
+    }
     if (!tree->loops) return;
     place_couplings(tree, t, y);
     close_loops(tree, t, y, 1);
@@ -164,8 +175,7 @@ static void pose(mb_ode *ode, double t, const double *y, mb_motion *out)
 {
     mb_tree *tree = (mb_tree *)ode;
     out->t = t;
-    tree_place(tree, y, tree->other_poses);
-    tree_write_pose(tree, tree->other_poses, out);
+    tree_write_pose(tree, placement_of(tree, y), out);
 }
 
 static void forces(mb_ode *ode, mb_motion *out)
@@ -182,6 +192,16 @@ static const mb_ode_operations operations = {.rates = rates,
                                              .forces = forces,
                                              .unknown = unknown};
 
+/* Sines are taken four at a time, from anywhere among the positions. */
+static void allocate_placement(const mb_tree *tree, tree_placement *out)
+{
+    arena *a = &tree->course->arena;
+    *out = (tree_placement){
+        ARENA_NEW(a, double, tree->ode.size + LANES), ARENA_NEW(a, double, tree->ode.positions + LANES),
+        ARENA_NEW(a, double, tree->ode.positions + LANES), SPACE_NEW(a, tree_pose, tree->link_count)};
+    if (out->poses) out->poses[TREE_GROUND].axes = mat_of(mb_rotation(MB_NO_ROTATION));
+}
+
 static void allocate(mb_tree *tree)
 {
     arena *a = &tree->course->arena;
@@ -189,11 +209,12 @@ static void allocate(mb_tree *tree)
     tree->ode.size = tree->ode.positions + tree->freedoms;
     tree->ode.has_rows = tree->cuts.count > 0;
     tree->flipped = ARENA_NEW(a, bool, tree->layout->body_count);
-    tree->poses = ARENA_NEW(a, tree_pose, links);
-    tree->other_poses = ARENA_NEW(a, tree_pose, links);
-    tree->factors = ARENA_NEW(a, tree_factors, links);
-    tree->loads = ARENA_NEW(a, mb_wrench, links);
-    tree->reactions = ARENA_NEW(a, mb_wrench, links);
+    allocate_placement(tree, &tree->placed);
+    allocate_placement(tree, &tree->other);
+    tree->orientations = ARENA_NEW(a, mb_quat, links);
+    tree->factors = SPACE_NEW(a, tree_factors, links);
+    tree->loads = SPACE_NEW(a, wrench, links);
+    tree->reactions = SPACE_NEW(a, wrench, links);
     tree->speeds = ARENA_NEW(a, double, links);
     tree->efforts = ARENA_NEW(a, double, tree->freedoms);
     tree->mobilities = ARENA_NEW(a, double, tree->freedoms);
@@ -201,8 +222,7 @@ static void allocate(mb_tree *tree)
     tree->staged = ARENA_NEW(a, double, tree->ode.size);
     double *scales = ARENA_NEW(a, double, tree->ode.size);
     if (a->failed) return;
-    tree->poses[TREE_GROUND] = tree->other_poses[TREE_GROUND] =
-        (tree_pose){MB_NO_ROTATION, mb_rotation(MB_NO_ROTATION)};
+    tree->orientations[TREE_GROUND] = MB_NO_ROTATION;
     for (size_t i = 0; i < tree->ode.size; i++)
         scales[i] = 1;
     for (size_t i = 1; i < links; i++)

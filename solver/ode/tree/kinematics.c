@@ -2,64 +2,116 @@
 #include "solver/linear/vector.h"
 #include "solver/ode/tree/tree.h"
 
-static inline void turn_hinge(const tree_link *link, const tree_pose *parent, double angle, double rate, tree_pose *out)
+#define LARGEST_REDUCED 1e5 /* angle; beyond it two parts of 2 pi are too few */
+
+/* The sine and cosine of half of each angle. Whole turns are taken off, Taylor's series give those of a quarter of the
+ * rest to round-off, and the formulas for twice an angle do the remainder. Adding 1.5 * 2^52 rounds to a whole number.
+ */
+WIDE_PART void find_half_sines(const double *angles, size_t count, double *sines, double *cosines)
 {
-    const double c = cos(angle / 2), s = sin(angle / 2);
-    const mb_quat relative = {c * link->straight.e0 + s * link->reversed.e0,
-                              mb_add_scaled(mb_scale(c, link->straight.e), s, link->reversed.e)};
-    const mb_vec3 turning = mb_scale(rate, out->axis);
-    out->p = mb_quat_product(parent->p, relative);
-    out->spin = mb_add(parent->spin, turning);
-    out->spin_bias = tree_carry(parent->spin_bias, parent->spin, turning);
+    static const double turn_head = 0x1.921fb544p2, turn_tail = 0x1.0b4611a626331p-32, rounder = 0x1.8p52;
+    static const double of_sine[] = {-1.0 / 1307674368000, 1.0 / 6227020800, -1.0 / 39916800, 1.0 / 362880,
+                                     -1.0 / 5040,          1.0 / 120,        -1.0 / 6};
+    static const double of_cosine[] = {-1.0 / 87178291200, 1.0 / 479001600, -1.0 / 3628800, 1.0 / 40320,
+                                       -1.0 / 720,         1.0 / 24,        -1.0 / 2};
+    for (size_t i = 0; i < count; i += LANES) {
+        const lanes half = lanes_load(angles + i) / 2, turns = (half * (0.5 / M_PI) + rounder) - rounder;
+        const lanes x = (half - turns * turn_head - turns * turn_tail) / 4, xx = x * x;
+        lanes s = xx * (1.0 / 355687428096000), c = xx * (1.0 / 20922789888000);
+        UNROLLED
+        for (size_t k = 0; k < COUNT_OF(of_sine); k++) {
+            s = (s + of_sine[k]) * xx;
+            c = (c + of_cosine[k]) * xx;
+        }
+        s = x + x * s;
+        const lanes twice_s = 2 * (s + s * c), twice_c = 1 - 2 * s * s;
+        lanes_store(sines + i, 2 * twice_s * twice_c);
+        lanes_store(cosines + i, (twice_c - twice_s) * (twice_c + twice_s));
+    }
+}
+
+WIDE_PART mat turned_axes(const mat *parent, mat relative)
+{
+    return (mat){mat_apply(parent, relative.x), mat_apply(parent, relative.y), mat_apply(parent, relative.z)};
+}
+
+WIDE_PART mat hinge_rotation(const tree_link *link, tree_placement *at)
+{
+    if (fabs(at->y[link->q]) > LARGEST_REDUCED) {
+        at->sines[link->q] = sin(at->y[link->q] / 2);
+        at->cosines[link->q] = cos(at->y[link->q] / 2);
+    }
+    const double half_s = at->sines[link->q], half_c = at->cosines[link->q];
+    const double s = 2 * half_s * half_c, c = (half_c - half_s) * (half_c + half_s);
+    return (mat){link->mean.x + link->by_cosine.x * c + link->by_sine.x * s,
+                 link->mean.y + link->by_cosine.y * c + link->by_sine.y * s,
+                 link->mean.z + link->by_cosine.z * c + link->by_sine.z * s};
+}
+
+/* A = I + 2 (e0 [e] + [e][e]) / |p|^2, which needs no root. */
+WIDE_PART mat ball_rotation(const double *p)
+{
+    const vec e = vec_load(p + 1), squares = vec_inner(e, e), scale = 2 / (squares + p[0] * p[0]);
+    const vec scaled = scale * e, turning = scaled * p[0], diagonal = 1 - scale * squares;
+    return mat_add_outer(mat_sum(mat_diagonal(diagonal), mat_cross(turning)), scaled, e);
 }
 
 /* With r from the parent's origin and a slider's velocity u along its axis, the origin has the velocity v + w x r + u
  * and the acceleration a + alpha x r + w x (w x r + 2 u). */
-static inline void place_link(const tree_link *link, const double *q, const double *v, const tree_pose *restrict parent,
-                              tree_pose *restrict out)
+WIDE_PART void place_link(const tree_link *link, const double *v, tree_placement *at, tree_pose *restrict out)
 {
-    mb_vec3 arm = mb_apply(parent->axes, link->offset);
-    if (link->kind != TREE_BALL) out->axis = mb_apply(parent->axes, link->axis);
-    if (link->kind == TREE_SLIDER) arm = mb_add_scaled(arm, *q, out->axis);
-    mb_vec3 relative = mb_cross(parent->spin, arm), turned = relative;
-    if (link->kind == TREE_SLIDER) {
-        turned = mb_add_scaled(relative, 2 * *v, out->axis);
-        relative = mb_add_scaled(relative, *v, out->axis);
-    }
-    out->arm = arm;
-    out->origin = mb_add(parent->origin, arm);
-    out->velocity = mb_add(parent->velocity, relative);
-    out->bias = tree_carry(tree_carry(parent->bias, parent->spin_bias, arm), parent->spin, turned);
-    if (link->kind == TREE_HINGE) {
-        turn_hinge(link, parent, *q, *v, out);
-    } else if (link->kind == TREE_BALL) {
-        out->p = mb_quat_unit(mb_quat_load(q));
+    const tree_pose *restrict parent = &at->poses[link->parent];
+    vec arm = mat_apply_plain(&parent->axes, &link->offset), sliding = {0};
+    vec spin = parent->spin, spin_bias = parent->spin_bias;
+    if (link->kind == TREE_BALL) {
+        out->axes = ball_rotation(at->y + link->q);
+        spin = out->axes.x * v[0] + out->axes.y * v[1] + out->axes.z * v[2];
+        spin_bias = (vec){0};
+    } else if (link->kind == TREE_HINGE) {
+        const vec axis = out->axis = mat_apply_plain(&parent->axes, &link->axis);
+        out->axes = turned_axes(&parent->axes, hinge_rotation(link, at));
+        spin_bias += vec_cross(spin, axis * *v);
+        spin += axis * *v;
     } else {
-        out->p = mb_quat_product(parent->p, link->straight);
-        out->spin = parent->spin;
-        out->spin_bias = parent->spin_bias;
+        out->axes = turned_axes(&parent->axes, link->mean);
+        if (link->kind == TREE_SLIDER) {
+            out->axis = mat_apply_plain(&parent->axes, &link->axis);
+            arm += out->axis * at->y[link->q];
+            sliding = out->axis * *v;
+        }
     }
-    out->axes = mb_rotation(out->p);
-    if (link->kind == TREE_BALL) out->spin = mb_apply(out->axes, mb_vec3_load(v));
+    const vec relative = vec_cross(parent->spin, arm) + sliding;
+    out->arm = arm;
+    out->origin = parent->origin + arm;
+    out->velocity = parent->velocity + relative;
+    out->bias = parent->bias + (vec_cross(parent->spin_bias, arm) + vec_cross(parent->spin, relative + sliding));
+    out->spin = spin;
+    out->spin_bias = spin_bias;
 }
 
-static void place_links(const mb_tree *tree, const double *y, size_t first, size_t end, tree_pose *poses)
+WIDE static void place_links(const mb_tree *tree, size_t first, size_t end, tree_placement *at)
 {
-    const double *v = y + tree->ode.positions;
-    for (size_t i = first; i < end; i++) {
-        const tree_link *link = &tree->links[i];
-        place_link(link, y + link->q, v + link->v, &poses[link->parent], &poses[i]);
-    }
+    const size_t from = (size_t)tree->links[first].q,
+                 to = end < tree->link_count ? (size_t)tree->links[end].q : tree->ode.positions;
+    if (tree->has_hinges) find_half_sines(at->y + from, to - from, at->sines + from, at->cosines + from);
+    const double *v = at->y + tree->ode.positions;
+    for (size_t i = first; i < end; i++)
+        place_link(&tree->links[i], v + tree->links[i].v, at, &at->poses[i]);
 }
 
-void tree_place(const mb_tree *tree, const double *y, tree_pose *poses)
+void tree_place(const mb_tree *tree, const double *y, tree_placement *out)
 {
-    place_links(tree, y, 1, tree->link_count, poses);
+    vector_copy(out->y, y, tree->ode.size);
+    place_links(tree, 1, tree->link_count, out);
 }
 
 void tree_position_rates(const mb_tree *tree, const double *y, double *f)
 {
     const double *v = y + tree->ode.positions;
+    if (!tree->has_balls) {
+        vector_copy(f, v, tree->freedoms);
+        return;
+    }
     for (size_t i = 1; i < tree->link_count; i++) {
         const tree_link *link = &tree->links[i];
         if (link->kind == TREE_BALL) {
@@ -89,48 +141,70 @@ void tree_move(const mb_tree *tree, double h, const double *rates, double *y)
 static void read_link(const tree_link *link, const tree_pose *parent, const double *body_q, const double *body_v,
                       double *q, double *v)
 {
-    const mb_mat3 axes = mb_rotation(mb_quat_unit(mb_quat_load(body_q + 3)));
-    const mb_vec3 spin = mb_apply(axes, mb_vec3_load(body_v + 3)), axis = mb_apply(parent->axes, link->axis);
+    const mat axes = mat_of(mb_rotation(mb_quat_unit(mb_quat_load(body_q + 3))));
+    const vec spin = mat_apply(&axes, vec_load(body_v + 3)), axis = mat_apply_plain(&parent->axes, &link->axis);
     if (link->kind == TREE_BALL) {
         vector_copy(q, body_q + 3, 4);
         vector_copy(v, body_v + 3, 3);
     } else if (link->kind == TREE_HINGE) {
-        const mb_vec3 before = mb_apply(parent->axes, mb_apply(mb_rotation(link->straight), link->witness));
-        const mb_vec3 after = mb_apply(axes, link->witness);
-        *q = atan2(mb_inner(axis, mb_cross(before, after)), mb_inner(before, after));
-        *v = mb_inner(axis, mb_sub(spin, parent->spin));
+        const vec before = mat_apply(&parent->axes, vec_of(mb_apply(mb_rotation(link->straight), link->witness)));
+        const vec after = mat_apply_plain(&axes, &link->witness);
+        *q = atan2(vec_inner(axis, vec_cross(before, after))[0], vec_inner(before, after)[0]);
+        *v = vec_inner(axis, spin - parent->spin)[0];
     } else if (link->kind == TREE_SLIDER) {
-        const mb_vec3 to_joint = mb_scale(-1, mb_apply(axes, link->centre));
-        const mb_vec3 arm = mb_sub(mb_add(mb_vec3_load(body_q), to_joint), parent->origin);
-        const mb_vec3 velocity = tree_carry(mb_vec3_load(body_v), spin, to_joint);
-        *q = mb_inner(axis, mb_sub(arm, mb_apply(parent->axes, link->offset)));
-        *v = mb_inner(axis, mb_sub(velocity, tree_carry(parent->velocity, parent->spin, arm)));
+        const vec centre = mat_apply_plain(&axes, &link->centre), arm = vec_load(body_q) - centre - parent->origin;
+        const vec velocity = vec_load(body_v) - vec_cross(spin, centre);
+        *q = vec_inner(axis, arm - mat_apply_plain(&parent->axes, &link->offset))[0];
+        *v = vec_inner(axis, velocity - parent->velocity - vec_cross(parent->spin, arm))[0];
+    }
+}
+
+WIDE_PART void find_orientations(const mb_tree *tree, const tree_placement *at)
+{
+    for (size_t i = 1; i < tree->link_count; i++) {
+        const tree_link *link = &tree->links[i];
+        mb_quat relative = link->straight;
+        if (link->kind == TREE_HINGE) {
+            const double s = at->sines[link->q], c = at->cosines[link->q];
+            relative = (mb_quat){c * relative.e0 + s * link->reversed.e0,
+                                 mb_add_scaled(mb_scale(c, relative.e), s, link->reversed.e)};
+        }
+        tree->orientations[i] = link->kind == TREE_BALL ? mb_quat_unit(mb_quat_load(at->y + link->q))
+                                                        : mb_quat_product(tree->orientations[link->parent], relative);
     }
 }
 
 void tree_coordinates_from(mb_tree *tree, const mb_motion *from, double *y)
 {
-    tree_pose *poses = tree->other_poses;
+    tree_placement *at = &tree->other;
     for (size_t i = 1; i < tree->link_count; i++) {
         const tree_link *link = &tree->links[i];
         const mb_body_range *range = &tree->layout->bodies[link->body];
-        read_link(link, &poses[link->parent], from->q + range->q, from->v + range->v, y + link->q,
-                  y + tree->ode.positions + link->v);
-        place_links(tree, y, i, i + 1, poses);
-        const mb_quat given = mb_quat_load(from->q + range->q + 3);
-        tree->flipped[link->body] = given.e0 * poses[i].p.e0 + mb_inner(given.e, poses[i].p.e) < 0;
+        read_link(link, &at->poses[link->parent], from->q + range->q, from->v + range->v, at->y + link->q,
+                  at->y + tree->ode.positions + link->v);
+        place_links(tree, i, i + 1, at);
+    }
+    vector_copy(y, at->y, tree->ode.size);
+    find_orientations(tree, at);
+    for (size_t b = 0; b < tree->layout->body_count; b++) {
+        const mb_quat given = mb_quat_load(from->q + tree->layout->bodies[b].q + 3),
+                      own = tree->orientations[tree->link_of[b]];
+        tree->flipped[b] = given.e0 * own.e0 + mb_inner(given.e, own.e) < 0;
     }
 }
 
-void tree_write_pose(const mb_tree *tree, const tree_pose *poses, mb_motion *out)
+WIDE void tree_write_pose(const mb_tree *tree, const tree_placement *at, mb_motion *out)
 {
+    find_orientations(tree, at);
     for (size_t b = 0; b < tree->layout->body_count; b++) {
-        const tree_pose *pose = &poses[tree->link_of[b]];
-        const mb_vec3 centre = mb_apply(pose->axes, tree->links[tree->link_of[b]].centre);
+        const int32_t link = tree->link_of[b];
+        const tree_pose *pose = &at->poses[link];
+        const mb_quat p = tree->orientations[link];
+        const vec centre = mat_apply_plain(&pose->axes, &tree->links[link].centre);
         double *q = out->q + tree->layout->bodies[b].q, *v = out->v + tree->layout->bodies[b].v;
-        mb_vec3_store(q, mb_add(pose->origin, centre));
-        mb_quat_store(q + 3, tree->flipped[b] ? (mb_quat){-pose->p.e0, mb_scale(-1, pose->p.e)} : pose->p);
-        mb_vec3_store(v, tree_carry(pose->velocity, pose->spin, centre));
-        mb_vec3_store(v + 3, mb_apply_transposed(pose->axes, pose->spin));
+        vec_store(q, pose->origin + centre);
+        mb_quat_store(q + 3, tree->flipped[b] ? (mb_quat){-p.e0, mb_scale(-1, p.e)} : p);
+        vec_store(v, pose->velocity + vec_cross(pose->spin, centre));
+        vec_store(v + 3, mat_apply_transposed(&pose->axes, pose->spin));
     }
 }

@@ -58,10 +58,10 @@ static double free_mobility(const mb_tree *tree, const tree_cut *cut)
     double sum = 0;
     for (size_t n = 0; n < cut->side_count; n++) {
         const tree_link *link = &tree->links[cut->sides[n].link];
-        const mb_vec3 centre = mb_apply(tree->poses[cut->sides[n].link].axes, link->centre);
-        const mb_wrench w = tree_shift(cut->sides[n].direction, mb_scale(-1, centre));
+        const vec centre = mat_apply_plain(&tree->placed.poses[cut->sides[n].link].axes, &link->centre);
+        const wrench w = wrench_shifted(cut->sides[n].direction, -centre);
         const double rotary = fmax(link->inertia.x, fmax(link->inertia.y, link->inertia.z));
-        sum += mb_inner(w.force, w.force) / link->mass + mb_inner(w.moment, w.moment) / rotary;
+        sum += vec_inner(w.force, w.force)[0] / link->mass + vec_inner(w.moment, w.moment)[0] / rotary;
     }
     return sum;
 }
@@ -112,8 +112,7 @@ static void form_matrix(mb_tree *tree)
     for (size_t k = 0; k < n; k++) {
         const tree_cut *cut = &tree->cuts.items[l->cuts[k]];
         double *y = l->efforts + k * width;
-        for (size_t side = 0; side < cut->side_count; side++)
-            tree_climb(tree, cut->sides[side].link, cut->sides[side].direction, y);
+        tree_climb(tree, cut, y);
         for (size_t i = 0; i < width; i++)
             l->mobile[i] = y[i] * tree->mobilities[i];
         for (size_t j = 0; j <= k; j++)

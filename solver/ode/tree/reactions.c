@@ -6,78 +6,77 @@
 #include "solver/ode/tree/tree.h"
 
 /* Writes a body's accelerations, and returns the wrench that they need beside its loads. */
-static mb_wrench accelerate_body(const mb_tree *tree, size_t i, double *out)
+WIDE_PART wrench accelerate_body(const mb_tree *tree, size_t i, double *out)
 {
     const tree_link *link = &tree->links[i];
-    const tree_pose *pose = &tree->poses[i];
-    const mb_vec3 centre = mb_apply(pose->axes, link->centre);
-    const mb_vec3 angular = mb_add(pose->spin_bias, tree->factors[i].spin_acceleration);
-    const mb_vec3 linear = tree_carry(tree_carry(mb_add(pose->bias, tree->factors[i].acceleration), angular, centre),
-                                      pose->spin, mb_cross(pose->spin, centre));
-    const mb_vec3 own_spin = mb_apply_transposed(pose->axes, pose->spin);
-    const mb_vec3 own_angular = mb_apply_transposed(pose->axes, angular);
-    mb_vec3_store(out, linear);
-    mb_vec3_store(out + 3, own_angular);
-    const mb_vec3 torque =
-        tree_carry(mb_times(link->inertia, own_angular), own_spin, mb_times(link->inertia, own_spin));
-    const mb_vec3 force = mb_scale(link->mass, mb_sub(linear, tree->layout->model->gravity));
-    mb_wrench needed = tree_shift((mb_wrench){force, mb_apply(pose->axes, torque)}, centre);
-    tree_add_wrench(&needed, -1, tree->loads[i]);
-    return needed;
+    const tree_pose *pose = &tree->placed.poses[i];
+    const mat inverse = mat_transposed(pose->axes);
+    const vec centre = mat_apply_plain(&pose->axes, &link->centre), inertia = vec_of(link->inertia);
+    const vec angular = pose->spin_bias + tree->factors[i].spin_acceleration;
+    const vec linear = pose->bias + tree->factors[i].acceleration + vec_cross(angular, centre) +
+                       vec_cross(pose->spin, vec_cross(pose->spin, centre));
+    const vec own_spin = mat_apply(&inverse, pose->spin), own_angular = mat_apply(&inverse, angular);
+    vec_store(out, linear);
+    vec_store(out + 3, own_angular);
+    const vec torque = mat_apply(&pose->axes, inertia * own_angular + vec_cross(own_spin, inertia * own_spin));
+    const vec force = (linear - vec_of(tree->layout->model->gravity)) * link->mass;
+    return (wrench){force - tree->loads[i].force, torque + vec_cross(centre, force) - tree->loads[i].moment};
 }
 
 /* The multiplier 1 in an angular row gives body1 the cross product of the two axes that the row keeps square. These are
  * orthonormal, but for a hinge about y, which turns one of its two against the other. */
-static mb_vec3 resolve_torque(unsigned fixed, const mb_mat3 *first, const mb_mat3 *second, mb_vec3 torque)
+WIDE_PART vec resolve_torque(unsigned fixed, const mat *first, const mat *second, vec torque)
 {
-    const mb_mat3 units = {mb_cross(second->z, first->y), mb_cross(second->z, first->x), mb_cross(second->y, first->x)};
-    const mb_vec3 along = mb_apply_transposed(units, torque);
+    const mat units = {vec_cross(second->z, first->y), vec_cross(second->z, first->x), vec_cross(second->y, first->x)};
+    const vec along = mat_apply_transposed(&units, torque);
     if ((fixed & (MB_AX | MB_AY | MB_AZ)) != (MB_AX | MB_AZ)) return along;
-    const double overlap = mb_inner(units.x, units.z), rest = fmax(1 - overlap * overlap, DBL_EPSILON);
-    return (mb_vec3){(along.x - overlap * along.z) / rest, 0, (along.z - overlap * along.x) / rest};
+    const double overlap = vec_inner(units.x, units.z)[0], rest = 1 - overlap * overlap + DBL_EPSILON;
+    return (vec){along[0] - overlap * along[2], 0, along[2] - overlap * along[0]} / rest;
 }
 
 /* That in another row gives it a force along one of its own axes, or against one of the ground's. The force acts at the
  * joint's point on body2, or with the ground at that on body1. */
-static void resolve_reaction(const mb_tree *tree, const tree_joint *joint, double *lambda)
+WIDE_PART void resolve_reaction(const mb_tree *tree, const tree_joint *joint, double *lambda)
 {
-    const mb_joint_params *params = tree->layout->model->elements.items[joint->element].params;
-    const int32_t child = joint->last_link, parent = tree->links[joint->first_link].parent;
-    const bool on_body1 = tree->links[child].body == params->ends.body1, grounded = parent == TREE_GROUND;
-    const mb_wrench on_child = tree->reactions[on_body1 && !grounded ? joint->first_link : child];
-    mb_vec3 moment = on_child.moment;
-    if (on_body1 && !grounded && tree->links[joint->first_link].kind == TREE_SLIDER) {
-        const mb_vec3 fixed_arm = mb_apply(tree->poses[parent].axes, tree->links[joint->first_link].offset);
-        moment = tree_shift(on_child, mb_sub(tree->poses[joint->first_link].arm, fixed_arm)).moment;
+    const tree_pose *poses = tree->placed.poses;
+    const tree_link *first = &tree->links[joint->first_link];
+    const bool at_parent = joint->moves_body1 && first->parent != TREE_GROUND;
+    wrench on_child = tree->reactions[at_parent ? joint->first_link : joint->last_link];
+    if (at_parent && first->kind == TREE_SLIDER)
+        on_child = wrench_shifted(on_child, poses[joint->first_link].arm -
+                                                mat_apply_plain(&poses[first->parent].axes, &first->offset));
+    const mat of_child = mat_product(&poses[joint->last_link].axes, &joint->in_child);
+    const mat of_parent = mat_product(&poses[first->parent].axes, &joint->in_parent);
+    const vec force =
+        at_parent ? mat_apply_transposed(&of_child, on_child.force) : mat_apply_transposed(&of_parent, -on_child.force);
+    vec torque = {0};
+    if (joint->fixed & (MB_AX | MB_AY | MB_AZ))
+        torque = joint->moves_body1 ? resolve_torque(joint->fixed, &of_child, &of_parent, on_child.moment)
+                                    : resolve_torque(joint->fixed, &of_parent, &of_child, -on_child.moment);
+    UNROLLED
+    for (int axis = 0; axis < 3; axis++) {
+        if (joint->fixed & (unsigned)MB_DX << axis) *lambda++ = force[axis];
+        if (joint->fixed & (unsigned)MB_AX << axis) *lambda++ = torque[axis];
     }
-    const mb_mat3 of_child = mb_mat3_product(tree->poses[child].axes, joint->in_child);
-    const mb_mat3 of_parent = mb_mat3_product(tree->poses[parent].axes, joint->in_parent);
-    const mb_mat3 *first = on_body1 ? &of_child : &of_parent, *second = on_body1 ? &of_parent : &of_child;
-    const mb_vec3 torque = mb_scale(on_body1 ? 1 : -1, moment);
-    const mb_vec3 force =
-        mb_scale(on_body1 && !grounded ? 1 : -1, mb_apply_transposed(grounded ? of_parent : *first, on_child.force));
-    const mb_vec3 turning = resolve_torque(params->fixed, first, second, torque);
-    const double all[] = {force.x, turning.x, force.y, turning.y, force.z, turning.z};
-    static const unsigned directions[] = {MB_DX, MB_AX, MB_DY, MB_AY, MB_DZ, MB_AZ};
-    for (size_t i = 0; i < COUNT_OF(directions); i++)
-        if (params->fixed & directions[i]) *lambda++ = all[i];
 }
 
-void tree_write_forces(mb_tree *tree, mb_motion *out)
+WIDE void tree_write_forces(mb_tree *tree, mb_motion *out)
 {
     if (tree->loops) tree_descend(tree, tree->efforts, tree->change); /* a projection may have used the factors since */
     for (size_t i = 1; i < tree->link_count; i++) {
         double *a = out->a + tree->layout->bodies[tree->links[i].body].v;
-        tree->reactions[i] = tree->links[i].is_last ? accelerate_body(tree, i, a) : (mb_wrench){0};
+        tree->reactions[i] = tree->links[i].is_last ? accelerate_body(tree, i, a) : (wrench){0};
     }
     for (size_t k = 0; k < tree->cuts.count; k++) {
         const tree_cut *cut = &tree->cuts.items[k];
         out->lambda[cut->row] = cut->lambda;
-        for (size_t n = 0; cut->lambda != 0 && n < cut->side_count; n++)
-            tree_add_wrench(&tree->reactions[cut->sides[n].link], cut->lambda, cut->sides[n].direction);
+        for (const tree_side *side = cut->sides; cut->lambda != 0 && side < cut->sides + cut->side_count; side++)
+            wrench_add(&tree->reactions[side->link],
+                       (wrench){side->direction.force * cut->lambda, side->direction.moment * cut->lambda});
     }
     for (size_t i = tree->link_count - 1; i > 0; i--)
-        tree_add_wrench(&tree->reactions[tree->links[i].parent], 1, tree_shift(tree->reactions[i], tree->poses[i].arm));
+        wrench_add(&tree->reactions[tree->links[i].parent],
+                   wrench_shifted(tree->reactions[i], tree->placed.poses[i].arm));
     for (size_t j = 0; j < tree->joints.count; j++)
         resolve_reaction(tree, &tree->joints.items[j], out->lambda + tree->joints.items[j].first_row);
 }

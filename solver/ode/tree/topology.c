@@ -96,6 +96,18 @@ static mb_quat orientation_of(const builder *b, int32_t body)
     return body == MB_GROUND ? MB_NO_ROTATION : b->model->bodies.items[body].orientation;
 }
 
+/* Rodrigues' formula, applied to each axis of the link at the angle 0. */
+static void describe_rotation(tree_link *link)
+{
+    const mat straight = link->mean = mat_of(mb_rotation(link->straight));
+    if (link->kind != TREE_HINGE) return;
+    const vec axis = vec_of(link->axis);
+    link->reversed = mb_quat_product((mb_quat){0, link->axis}, link->straight);
+    link->mean = mat_add_outer((mat){0}, axis, mat_apply_transposed(&straight, axis));
+    link->by_cosine = (mat){straight.x - link->mean.x, straight.y - link->mean.y, straight.z - link->mean.z};
+    link->by_sine = (mat){vec_cross(axis, straight.x), vec_cross(axis, straight.y), vec_cross(axis, straight.z)};
+}
+
 /* The links of one joint, while they are added. Vectors are global, in the model's pose. */
 typedef struct {
     int32_t parent, body;
@@ -120,7 +132,9 @@ static void add_link(builder *b, joint_run *run, tree_link_kind kind, int axis, 
                         .straight = mb_quat_product(to_parent, body->orientation),
                         .witness = mb_apply(into_body, mb_apply(run->frame, mb_axis(witness))),
                         .centre = mb_apply(into_body, mb_sub(body->position, run->point))};
-    link->reversed = mb_quat_product((mb_quat){0, link->axis}, link->straight);
+    describe_rotation(link);
+    tree->has_hinges = tree->has_hinges || kind == TREE_HINGE;
+    tree->has_balls = tree->has_balls || kind == TREE_BALL;
     tree->ode.positions += kind == TREE_BALL ? 4 : kind != TREE_WELD;
     tree->freedoms += kind == TREE_BALL ? 3 : kind != TREE_WELD;
     b->origins[tree->link_count] = run->point;
@@ -157,6 +171,10 @@ static void finish_body(builder *b, int32_t body)
     last->is_last = true;
     last->mass = b->model->bodies.items[body].mass;
     last->inertia = b->model->bodies.items[body].inertia;
+    const mb_vec3 c = last->centre, mc = mb_scale(last->mass, c), squares = mb_times(mc, c), j = last->inertia;
+    last->rotary = (mb_mat3){{j.x + squares.y + squares.z, -mc.x * c.y, -mc.x * c.z},
+                             {-mc.x * c.y, j.y + squares.x + squares.z, -mc.y * c.z},
+                             {-mc.x * c.z, -mc.y * c.z, j.z + squares.x + squares.y}};
     tree->link_of[body] = (int32_t)tree->link_count - 1;
 }
 
@@ -182,7 +200,8 @@ static void add_joint(builder *b, int32_t element, int32_t parent, bool from_bod
     finish_body(b, run.body);
     tree_joint *added = ARENA_PUSH(&tree->course->arena, tree->joints);
     if (added)
-        *added = (tree_joint){element,
+        *added = (tree_joint){joint->fixed,
+                              !from_body1,
                               c->first_row,
                               first,
                               run.parent,
@@ -245,7 +264,7 @@ bool tree_find_topology(mb_tree *tree)
     choose_joints(&b);
     const size_t most = most_links(&b);
     b.origins = ARENA_NEW(a, mb_vec3, most);
-    tree->links = ARENA_NEW(a, tree_link, most);
+    tree->links = SPACE_NEW(a, tree_link, most);
     tree->link_of = ARENA_NEW(a, int32_t, model->bodies.count);
     if (a->failed) return false;
     add_links(&b);
