@@ -58,11 +58,17 @@ static mb_status declare_all(mb_scene *scene)
 
 mb_status mb_scene_build(const mb_model *model, bool legacy, mb_scene **out, diag *d)
 {
+    return mb_scene_build_without(model, legacy, 0, out, d);
+}
+
+mb_status mb_scene_build_without(const mb_model *model, bool legacy, unsigned omitted, mb_scene **out, diag *d)
+{
     *out = NULL;
     mb_scene *scene = calloc(1, sizeof *scene);
     if (!scene) return diag_no_memory(d);
     scene->model = model;
     scene->legacy = legacy;
+    scene->omitted = omitted;
     scene->diag = d;
     scene->graph = expr_graph_create();
     scene->measures = ARENA_NEW(&scene->arena, mb_scene_measure, model->section_start[MB_MEASURES + 1]);

@@ -122,10 +122,17 @@ typedef struct {
     bool outputs_only; /* it depends on the accelerations, which the loads determine */
 } mb_scene_measure;
 
+/* What a run can do without, to start sooner. */
+enum {
+    MB_OMIT_CHANNELS = 1,   /* nobody reads them, nor the rows' branches; their expressions may be void */
+    MB_OMIT_DERIVATIVES = 2 /* of the loads and the rows: of a system's matrices only the saddle can be filled */
+};
+
 struct mb_scene {
     arena arena;
     const mb_model *model;
     bool legacy; /* with FreeDyn's faults */
+    unsigned omitted;
     expr_graph *graph;
     ARENA_LIST(mb_attachment) attachments;
     ARENA_LIST(mb_variable) variables;
@@ -153,6 +160,7 @@ struct mb_scene {
 
 /* The model outlives its scene. */
 mb_status mb_scene_build(const mb_model *model, bool legacy, mb_scene **out, diag *d);
+mb_status mb_scene_build_without(const mb_model *model, bool legacy, unsigned omitted, mb_scene **out, diag *d);
 void mb_scene_free(mb_scene *scene);            /* accepts NULL */
 bool mb_scene_exhausted(const mb_scene *scene); /* memory ran out, so some of its expressions are void */
 

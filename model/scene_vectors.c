@@ -196,16 +196,13 @@ static expr variable_rate(mb_scene *scene, mb_variable of)
 
 expr mb_rate(mb_scene *scene, expr of)
 {
-    arena scratch = {0};
-    const expr_variable_list variables = expr_variables(of, &scratch);
+    const expr_variable_list variables = expr_variables(of, &scene->arena);
     expr rate = mb_number(scene, 0);
     for (size_t i = 0; i < variables.count; i++) {
         const int32_t index = variables.items[i];
         const expr inner = variable_rate(scene, scene->variables.items[index]);
         if (!expr_is_zero(inner)) rate = expr_add(rate, expr_mul(expr_derivative(of, index), inner));
     }
-    if (scratch.failed) scene->arena.failed = true;
-    arena_free(&scratch);
     return rate;
 }
 

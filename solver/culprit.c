@@ -1,5 +1,7 @@
 #include "solver/culprit.h"
 
+#include <string.h>
+
 #include <stdio.h>
 
 static mb_culprit body_culprit(const mb_body *body)
@@ -28,11 +30,18 @@ mb_culprit mb_unknown_culprit(const mb_layout *layout, size_t unknown)
     return culprit;
 }
 
+char *mb_dotted_name(arena *a, const char *owner, const char *part)
+{
+    char *name = ARENA_NEW(a, char, strlen(owner) + strlen(part) + 2);
+    if (name) stpcpy(stpcpy(stpcpy(name, owner), "."), part);
+    return name;
+}
+
 char *mb_row_name(const mb_layout *layout, size_t row, arena *a)
 {
     const mb_scene_row *declared = &layout->scene->rows.items[row];
     const char *element = layout->model->elements.items[declared->element].name;
-    return declared->name ? arena_format(a, "%s.%s", element, declared->name) : arena_text(a, element);
+    return declared->name ? mb_dotted_name(a, element, declared->name) : arena_text(a, element);
 }
 
 void mb_report_singular(const mb_layout *layout, size_t unknown, diag *d)

@@ -9,6 +9,8 @@ typedef struct {
 } mb_culprit;
 
 mb_culprit mb_unknown_culprit(const mb_layout *layout, size_t unknown); /* a coordinate, or nv + a row */
+/* "owner.part". A model has thousands, and printf would take a fifth of the time that a run needs to start. */
+char *mb_dotted_name(arena *a, const char *owner, const char *part);
 /* "pin.dx", for a row of the model. */
 char *mb_row_name(const mb_layout *layout, size_t row, arena *a);
 /* The error for a matrix that is singular in that unknown's column. */

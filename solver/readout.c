@@ -50,7 +50,7 @@ static size_t body_channel_count(const mb_layout *layout)
 static const char **name_body_channels(const mb_body *body, bool ours, const char **next, arena *a)
 {
     for (size_t i = 0; i < (ours ? OUR_BODY_CHANNELS : BODY_CHANNELS); i++)
-        *next++ = arena_format(a, "%s.%s", body->name, (ours ? our_body_channels : body_channels)[i]);
+        *next++ = mb_dotted_name(a, body->name, (ours ? our_body_channels : body_channels)[i]);
     for (size_t i = 0; !ours && i < MODE_CHANNELS * mb_body_modes(body); i++)
         *next++ = arena_format(a, "%s.eta%zu.%s", body->name, i / MODE_CHANNELS + 1, mode_channels[i % MODE_CHANNELS]);
     return next;
@@ -62,13 +62,13 @@ static const char **channel_names(const mb_layout *layout, size_t count, arena *
 {
     const mb_model *model = layout->model;
     const char **names = ARENA_NEW(a, const char *, count), **next = names;
-    for (int ours = 0; names && ours < 2; ours++) {
+    for (int ours = 0; names && count > 0 && ours < 2; ours++) {
         for (size_t b = 0; b < layout->body_count; b++)
             next = name_body_channels(&model->bodies.items[b], ours, next, a);
         for (size_t i = 0; i < layout->scene->channels.count; i++) {
             const mb_scene_channel *channel = &layout->scene->channels.items[i];
             if (channel->ours == ours)
-                *next++ = arena_format(a, "%s.%s", model->elements.items[channel->element].name, channel->name);
+                *next++ = mb_dotted_name(a, model->elements.items[channel->element].name, channel->name);
         }
     }
     lookup seen = {0};
@@ -95,7 +95,9 @@ static bool describe(const mb_layout *layout, arena *a, frame_layout *out)
     for (size_t i = 0; i < model->inputs.count; i++)
         inputs[i] = arena_text(a, model->inputs.items[i].name);
     const size_t channel_count =
-        body_channel_count(layout) + OUR_BODY_CHANNELS * layout->body_count + layout->scene->channels.count;
+        layout->scene->omitted & MB_OMIT_CHANNELS
+            ? 0
+            : body_channel_count(layout) + OUR_BODY_CHANNELS * layout->body_count + layout->scene->channels.count;
     *out = (frame_layout){.width = {[FRAME_POSITION] = layout->nq,
                                     [FRAME_VELOCITY] = nv,
                                     [FRAME_ACCELERATION] = nv,
@@ -142,7 +144,7 @@ mb_status mb_model_frame_layout(const mb_model *model, unsigned parts, arena *a,
 static size_t list_channels(const mb_scene *scene, bool ours, expr *values)
 {
     size_t count = 0;
-    for (size_t i = 0; i < scene->channels.count; i++)
+    for (size_t i = 0; !(scene->omitted & MB_OMIT_CHANNELS) && i < scene->channels.count; i++)
         if (scene->channels.items[i].ours == ours) values[count++] = scene->channels.items[i].value;
     return count;
 }

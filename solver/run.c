@@ -32,12 +32,19 @@ static mb_status step(mb_state *state, const mb_observer *observer, diag *d)
     return status;
 }
 
+static bool wants_channels(const mb_observer *observer)
+{
+    return (observer->step_parts | observer->row_parts) & FRAME_HAS(FRAME_CHANNEL);
+}
+
 mb_status mb_run(const mb_model *model, const mb_run_options *options, const mb_observer *observer,
                  mb_statistics *statistics, diag *d)
 {
     const mb_observer watching = observer ? *observer : (mb_observer){0};
     mb_state *state = NULL;
-    mb_status status = mb_state_create(model, options, &state, d);
+    mb_run_options lean = options ? *options : (mb_run_options){0};
+    lean.without_channels = lean.without_channels || (!watching.begin && !wants_channels(&watching));
+    mb_status status = mb_state_create(model, &lean, &state, d);
     if (status == MB_OK && watching.begin) status = watching.begin(watching.context, mb_state_layout(state), d);
     if (status == MB_OK) status = deliver(state, &watching, d);
     while (status == MB_OK && !mb_state_finished(state)) {
@@ -91,7 +98,9 @@ mb_status mb_record(const mb_model *model, const mb_run_options *options, unsign
                                   .step = step_parts ? record_step : NULL,
                                   .row = row_parts ? record_row : NULL,
                                   .context = &r};
-    return mb_run(model, options, &observer, &out->statistics, d);
+    mb_run_options lean = options ? *options : (mb_run_options){0};
+    lean.without_channels = !wants_channels(&observer);
+    return mb_run(model, &lean, &observer, &out->statistics, d);
 }
 
 void mb_recording_free(mb_recording *recording)

@@ -7,6 +7,7 @@
 #include "solver/culprit.h"
 #include "solver/events/events.h"
 #include "solver/integrators/acceleration.h"
+#include "solver/integrators/march.h"
 #include "solver/linear/vector.h"
 #include "solver/modes/start.h"
 #include "solver/readout.h"
@@ -57,12 +58,22 @@ static mb_status check_request(const mb_state *state, const mb_model *model, dia
     return MB_OK;
 }
 
+static unsigned needless_parts(const mb_state *state)
+{
+    const mb_course *c = &state->course;
+    const mb_stepper *stepper = state->integrator->stepper;
+    const bool channels = !c->options.without_channels || (c->options.start && c->options.start->part[FRAME_CHANNEL]);
+    const bool derivatives = !stepper || stepper->stability == 0 || c->settings.statics;
+    return (channels ? 0U : MB_OMIT_CHANNELS) | (derivatives ? 0U : MB_OMIT_DERIVATIVES);
+}
+
 static mb_status build(mb_state *state, const mb_model *model, diag *d)
 {
     mb_course *c = &state->course;
     const bool euler = !state->integrator->stepper && (model->euler_parameters || c->settings.form == MB_FORM_NEGRUT);
-    mb_status status = mb_system_create(model, euler ? MB_EULER_BODIES : MB_LIE_BODIES,
-                                        mb_settings_are_legacy(&c->settings), &c->system, d);
+    mb_status status =
+        mb_system_create_without(model, euler ? MB_EULER_BODIES : MB_LIE_BODIES, mb_settings_are_legacy(&c->settings),
+                                 needless_parts(state), &c->system, d);
     if (status != MB_OK) return status;
     c->layout = mb_system_layout(c->system);
     state->readout = mb_readout_create(c->system, &c->arena);

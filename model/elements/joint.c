@@ -113,7 +113,7 @@ static size_t first_channel_of(const mb_scene *scene, int32_t element)
 void mb_add_to_reaction(mb_scene *scene, int32_t hinge, mb_triple force, mb_triple torque)
 {
     static const int rows[] = {0, 3, 1, 4, 2};
-    if (mb_scene_exhausted(scene)) return;
+    if (mb_scene_exhausted(scene) || scene->omitted & MB_OMIT_CHANNELS) return;
     const mb_joint_params *joint = scene->model->elements.items[hinge].params;
     mb_scene_channel *multipliers = &scene->channels.items[first_channel_of(scene, hinge)];
     for (size_t r = 0; r < COUNT_OF(rows); r++) {
@@ -133,7 +133,8 @@ static void declare(const void *params, mb_scene *scene)
         mb_declare_node_joint(joint, scene);
         return;
     }
-    expr inside_out = branch(scene, joint), multipliers[6] = {0};
+    const bool is_read = !(scene->omitted & MB_OMIT_CHANNELS);
+    expr inside_out = is_read ? branch(scene, joint) : (expr){0}, multipliers[6] = {0};
     for (int i = 0; i < 6; i++) {
         const bool angular = i % 2;
         const int axis = i / 2, direction = angular ? 3 + axis : axis;
@@ -146,10 +147,11 @@ static void declare(const void *params, mb_scene *scene)
             row->branch = inside_out; /* on the first angular row only */
             inside_out = (expr){0};
         }
+        if (!is_read) continue;
         multipliers[direction] = mb_multiplier(scene, index);
         mb_channel(scene, mb_multiplier_channels[direction], multipliers[direction]);
     }
-    declare_reaction(scene, joint, multipliers);
+    if (is_read) declare_reaction(scene, joint, multipliers);
 }
 
 static mb_status finish(void *params, const doc_node *entry, mb_model *model, diag *d)

@@ -81,7 +81,7 @@ expr expr_make(expr_graph *graph, expr_operation operation)
 
 bool expr_push(expr_graph *graph, expr_node_list *list, int32_t node)
 {
-    int32_t *item = ARENA_PUSH(&graph->arena, *list);
+    int32_t *item = list->count < list->capacity ? &list->items[list->count++] : ARENA_PUSH(&graph->arena, *list);
     if (item) *item = node;
     return item != NULL;
 }
@@ -133,6 +133,6 @@ expr_variable_list expr_variables(expr of, arena *a)
         int32_t *item = operation->code == EXPR_VARIABLE ? ARENA_PUSH(a, list) : NULL;
         if (item) *item = operation->a;
     }
-    if (list.items) qsort(list.items, list.count, sizeof *list.items, compare_numbers);
+    if (list.count > 1) qsort(list.items, list.count, sizeof *list.items, compare_numbers);
     return list;
 }

@@ -324,6 +324,7 @@ bool kernel_plan(mb_system *system)
         plan_forces(&plan);
         plan_rows(&plan, &system->constraint_rows, 0, system->layout.row_count);
         plan_rows(&plan, &system->load_rows, system->layout.row_count, plan.loads.count);
+        if (plan.scene->omitted & MB_OMIT_DERIVATIVES) plan.loads.count = 0;
         plan_slopes(&plan);
         plan_curvature(&plan);
         plan_probes(&plan);

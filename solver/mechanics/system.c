@@ -129,10 +129,10 @@ static bool allocate_workspace(mb_system *system)
     return !a->failed;
 }
 
-static mb_status set_up(mb_system *system, bool faults, diag *d)
+static mb_status set_up(mb_system *system, bool faults, unsigned omitted, diag *d)
 {
     mb_layout *layout = &system->layout;
-    const mb_status status = mb_scene_build(layout->model, faults, &layout->scene, d);
+    const mb_status status = mb_scene_build_without(layout->model, faults, omitted, &layout->scene, d);
     if (status != MB_OK) return status;
     layout->model_row_count = layout->scene->rows.count;
     if (layout->kind == MB_EULER_BODIES) constrain_norms(layout->scene);
@@ -145,12 +145,18 @@ static mb_status set_up(mb_system *system, bool faults, diag *d)
 
 mb_status mb_system_create(const mb_model *model, mb_body_kind kind, bool faults, mb_system **out, diag *d)
 {
+    return mb_system_create_without(model, kind, faults, 0, out, d);
+}
+
+mb_status mb_system_create_without(const mb_model *model, mb_body_kind kind, bool faults, unsigned omitted,
+                                   mb_system **out, diag *d)
+{
     *out = NULL;
     mb_system *system = calloc(1, sizeof *system);
     if (!system) return diag_no_memory(d);
     system->layout = (mb_layout){.model = model, .kind = kind, .body_count = model->bodies.count};
     system->rotation = kind == MB_EULER_BODIES ? &mb_euler_rotation : &mb_lie_rotation;
-    const mb_status status = set_up(system, faults, d);
+    const mb_status status = set_up(system, faults, omitted, d);
     if (status == MB_OK)
         *out = system;
     else

@@ -38,6 +38,9 @@ typedef struct {
 
 /* `faults` asks for FreeDyn's. The model outlives the system. */
 mb_status mb_system_create(const mb_model *model, mb_body_kind kind, bool faults, mb_system **out, diag *d);
+/* `omitted` is a sum of MB_OMIT_CHANNELS and its like. */
+mb_status mb_system_create_without(const mb_model *model, mb_body_kind kind, bool faults, unsigned omitted,
+                                   mb_system **out, diag *d);
 void mb_system_free(mb_system *system); /* accepts NULL */
 const mb_layout *mb_system_layout(const mb_system *system);
 

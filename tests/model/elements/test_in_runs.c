@@ -215,7 +215,7 @@ static void drivers_give_their_loads_and_work(void **state)
     release(&r);
     /* The work is a quadrature over each step, which the tolerances do not control. So the step is limited. */
     for (int by_rate = 0; by_rate < 2; by_rate++) {
-        r = RUN(HINGED_ROD "drivers: {d: {joint: pin, coordinate: az, %s}}\n" PRECISE("1, step: 0.1", "1"),
+        r = RUN(HINGED_ROD "drivers: {d: {joint: pin, coordinate: az, %s}}\n" PRECISE("1", "1"),
                 by_rate ? "rate: 2 * t" : "motion: t^2");
         assert_near(at(&r, 1, "d.torque"), -1.9835161, GIVEN);
         assert_near(value(&r, "d.power"), 2 * -1.9835161, GIVEN);
