@@ -143,6 +143,21 @@ static void scale_unknown_units(result_pairing *p, const extent *extents)
         }
 }
 
+/* A body on which no load acts is deformed by round-off alone. A mode of unit mass is sqrt(mass) times a length. */
+static void floor_modes(result_pairing *p, const model_islands *islands, island_floor *floors)
+{
+    const mb_model *model = p->options->model;
+    for (size_t k = 0; model && k < p->quantities.count; k++) {
+        quantity *q = &p->quantities.items[k];
+        if (!q->modal) continue;
+        const quantity_unit unit = q->kind == COMPARE_POSITION   ? UNIT_LENGTH
+                                   : q->kind == COMPARE_VELOCITY ? UNIT_SPEED
+                                                                 : UNIT_ACCELERATION;
+        const double motion = sqrt(model->bodies.items[q->body].mass) * floor_of(q, islands, floors)->largest[unit];
+        q->scale = fmax(q->scale, SHARE_OF_ANY * motion);
+    }
+}
+
 mb_status pairing_scale(result_pairing *p, diag *d)
 {
     extent *extents = ARENA_NEW(p->arena, extent, p->quantities.count);
@@ -157,5 +172,6 @@ mb_status pairing_scale(result_pairing *p, diag *d)
         set_floor(p, (const island_scales *const[]){&islands[0].of[i], &islands[1].of[i]}, &floors[i]);
     scale_known_units(p, &islands[SIDE_REFERENCE], floors);
     scale_unknown_units(p, extents);
+    floor_modes(p, &islands[SIDE_REFERENCE], floors);
     return p->arena->failed ? diag_no_memory(d) : MB_OK;
 }
