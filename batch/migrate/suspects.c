@@ -26,6 +26,11 @@ static bool is_badly_scaled(const mb_model *model)
     return false;
 }
 
+static bool has_gears(const mb_model *model)
+{
+    return model->section_start[MB_GEARS + 1] > model->section_start[MB_GEARS];
+}
+
 /* An angle's count of turns goes through the rejected trials too, and in one far too long these are chaotic. */
 static bool differs_by_turns(const migration *m, const comparison *compared)
 {
@@ -69,6 +74,9 @@ void migration_name_suspect(migration *m, const comparison *compared)
         cure = "free the directions that are fixed twice";
     } else if (is_badly_scaled(m->legacy) && !m->solved.source->scales_equations) {
         reason = "it solves the equations of a model in small units of length, such as millimetres, inaccurately";
+        cure = "set UsePardisoScalingAndMatching = yes";
+    } else if (has_gears(m->legacy) && !m->solved.source->scales_equations) {
+        reason = "it solves the equations of some models with gears inaccurately";
         cure = "set UsePardisoScalingAndMatching = yes";
     } else if (massless) {
         reason = finding_text(list, "it solves the equations of a body without mass, here \"%s\", inaccurately",

@@ -3,7 +3,7 @@
 #include "model/mesh/tree.h"
 
 #define EDGE_TOLERANCE 1e-10 /* of a facet's size: a ray through an edge hits on both sides of it */
-#define GOOD_ENOUGH 0.8      /* boxes that are further apart than this share of the best distance are not opened */
+#define TIE (1 - 1e-9)       /* a box that is no nearer than this share of the best square is not opened */
 
 /* A node, with the facets below it. */
 typedef struct {
@@ -286,7 +286,7 @@ static void approach(distance_search *s, branch base, branch other)
         bounds[i] = square_bound(&s->place, &box, others[i], s->square);
     }
     for (int i = 0, next = bounds[1] < bounds[0]; i < 2; i++, next = !next)
-        if (bounds[next] < GOOD_ENOUGH * GOOD_ENOUGH * s->square) approach(s, bases[next], others[next]);
+        if (bounds[next] < TIE * s->square) approach(s, bases[next], others[next]);
 }
 
 mesh_clearance mesh_find_clearance(const mesh_pair *pair)

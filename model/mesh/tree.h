@@ -54,6 +54,6 @@ typedef struct {
     mb_vec3 centroid, away; /* the unit vector that leads from the other mesh to it */
 } mesh_clearance;
 
-/* The distance of a centroid of the base from the other mesh, which exceeds the least by a quarter at most. */
+/* The centroid of the base that is nearest to the other mesh. */
 mesh_clearance mesh_find_clearance(const mesh_pair *pair);
 #endif
