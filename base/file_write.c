@@ -13,7 +13,8 @@
 
 static mb_status give_up(file_output *out, int error, diag *d)
 {
-    diag_error(d, (diag_place){out->path, 0}, "cannot write this file: %s", strerror(error));
+    diag_error(d, (diag_place){out->path, 0}, "cannot write this file: %s",
+               error == EPIPE ? "Broken pipe, as nothing reads from it" : strerror(error));
     diag_remedy(d, error == ENOSPC || error == EDQUOT ? "make room on the disk, or write elsewhere"
                                                       : "choose a place that you can write to");
     diag_cause(d, "cannot write a file");
@@ -48,6 +49,30 @@ static int create_temporary(file_output *out)
     }
 }
 
+/* A link that leads to a device from outside /dev may have come with a stranger's model, and is replaced like a file.
+ */
+static bool is_written_directly(const char *path)
+{
+    struct stat about;
+    const int looked = text_starts_with(path, "/dev/") ? stat(path, &about) : lstat(path, &about);
+    return names_open_stream(path) || (looked == 0 && !S_ISREG(about.st_mode) && !S_ISLNK(about.st_mode));
+}
+
+/* The reader of a named pipe gets a moment to arrive. Returns a descriptor, or -1 with errno set. */
+static int open_directly(const char *path)
+{
+    enum { ATTEMPTS = 200, PAUSE_MICROSECONDS = 10000 };
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+        const int descriptor = open(path, O_WRONLY | O_APPEND | O_CLOEXEC | O_NONBLOCK);
+        if (descriptor >= 0) fcntl(descriptor, F_SETFL, O_APPEND); /* writing may wait */
+        struct stat about;
+        if (descriptor >= 0 || errno != ENXIO || stat(path, &about) != 0 || !S_ISFIFO(about.st_mode)) return descriptor;
+        usleep(PAUSE_MICROSECONDS);
+    }
+    errno = EPIPE;
+    return -1;
+}
+
 static mb_status make_parent(const char *path, diag *d)
 {
     arena scratch = {0};
@@ -65,8 +90,8 @@ mb_status file_output_open(file_output *out, const char *path, diag *d)
     out->path = strdup(path);
     if (!out->path) return diag_no_memory(d);
     struct stat old;
-    const bool exists = stat(path, &old) == 0, direct = names_open_stream(path) || (exists && !S_ISREG(old.st_mode));
-    const int descriptor = direct ? open(path, O_WRONLY | O_APPEND | O_CLOEXEC) : create_temporary(out);
+    const bool exists = stat(path, &old) == 0 && S_ISREG(old.st_mode), direct = is_written_directly(path);
+    const int descriptor = direct ? open_directly(path) : create_temporary(out);
     if (descriptor < 0) return give_up(out, errno, d);
     if (exists && !direct) fchmod(descriptor, old.st_mode & 0777); /* a private file stays private */
     out->stream = fdopen(descriptor, "wb");

@@ -2,16 +2,15 @@
  * constant, so asking for it costs little and cannot fail. */
 #include "base/format.h"
 
-#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-static locale_t enter_c_locale(void)
+locale_t format_enter_c_locale(void)
 {
     return uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
 }
 
-static void leave_c_locale(locale_t previous)
+void format_leave_c_locale(locale_t previous)
 {
     const locale_t used = uselocale(previous);
     if (used != previous) freelocale(used);
@@ -19,9 +18,9 @@ static void leave_c_locale(locale_t previous)
 
 PRINTF_LIKE(3, 0) static int print(char *out, size_t size, const char *format, va_list arguments)
 {
-    const locale_t previous = enter_c_locale();
+    const locale_t previous = format_enter_c_locale();
     const int length = vsnprintf(out, size, format, arguments);
-    leave_c_locale(previous);
+    format_leave_c_locale(previous);
     return length;
 }
 
@@ -61,8 +60,8 @@ char *format_new(const char *format, ...)
 
 double format_read_double(const char *text)
 {
-    const locale_t previous = enter_c_locale();
+    const locale_t previous = format_enter_c_locale();
     const double value = strtod(text, NULL);
-    leave_c_locale(previous);
+    format_leave_c_locale(previous);
     return value;
 }

@@ -7,6 +7,7 @@ static mb_status open_model(job *j, model_file *file)
 {
     const mb_status status = model_file_open(j->path, &j->request->model, file, &j->diagnostics);
     if (status == MB_OK) job_describe_model(j, "model", j->path, file->model);
+    fds_note_routine(file->source, &j->diagnostics);
     return status;
 }
 

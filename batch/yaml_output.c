@@ -29,6 +29,7 @@ mb_status yaml_output_convert(const char *fds_path, const model_options *options
     model_file file = {0};
     mb_status status = model_file_open(fds_path, options, &file, d);
     if (status == MB_OK) status = yaml_output_write(file.source, path, force, d);
+    if (status == MB_OK) fds_note_routine(file.source, d);
     model_file_close(&file);
     return status;
 }

@@ -138,19 +138,38 @@ static int by_line(const void *left, const void *right)
     return a->line != b->line ? a->line - b->line : strcmp(a->freedyn, b->freedyn);
 }
 
-static void report_remark(fds_importer *in, const fds_remark *remark, diag *d)
+static void report_remark(fds_importer *in, const fds_remark *remark, text_buffer *comment, diag *d)
 {
     if (remark->kind == FDS_CONVENTION) return;
     const diag_place where = {in->source->path, remark->line};
     const char *text = remark->meant ? fds_text(in, "%s; %s", remark->freedyn, remark->meant) : remark->freedyn;
-    doc_comment(in->tree, in->tree->root, "%s",
-                remark->line ? fds_text(in, "- Line %d: %s", remark->line, text) : fds_text(in, "- %s", text));
+    text_add(comment, comment->length ? "\n- " : "- ");
+    if (remark->line) text_format(comment, "Line %d: ", remark->line);
+    text_add(comment, text);
+    if (remark->routine) return;
     if (remark->kind == FDS_HARMLESS) {
         diag_note(d, where, "%s", text);
         return;
     }
     diag_warning(d, where, "%s", text);
     diag_cause(d, remark->kind == FDS_REFUSED ? "are refused by FreeDyn" : "are misread by FreeDyn");
+}
+
+static void report_remarks(fds_importer *in, diag *d)
+{
+    text_buffer comment = {0};
+    for (size_t i = 0; i < in->model->remarks.count; i++)
+        report_remark(in, &in->model->remarks.items[i], &comment, d);
+    if (comment.length) doc_comment(in->tree, in->tree->root, "%s", text_view(&comment));
+    if (comment.failed) in->arena->failed = true;
+    text_free(&comment);
+}
+
+void fds_note_routine(const fds_model *model, diag *d)
+{
+    for (size_t i = 0; model && i < model->remarks.count; i++)
+        if (model->remarks.items[i].routine)
+            diag_note(d, (diag_place){model->source->path, 0}, "%s", model->remarks.items[i].freedyn);
 }
 
 static void report(fds_importer *in, diag *d)
@@ -167,8 +186,7 @@ static void report(fds_importer *in, diag *d)
         doc_comment(in->tree, in->tree->root, "%s",
                     in->author ? "FreeDyn misread that file. This is the model that its author evidently meant."
                                : "FreeDyn misread that file. This is the model that FreeDyn solved.");
-    for (size_t i = 0; i < model->remarks.count; i++)
-        report_remark(in, &model->remarks.items[i], d);
+    report_remarks(in, d);
     if (model->readings_differ && in->options->reading == FDS_READING_UNSET) {
         diag_warning(d, (diag_place){in->source->path, 0},
                      "this is the model that FreeDyn solved, not the one that the file shows");

@@ -31,6 +31,7 @@ typedef struct {
     fds_remark_kind kind;
     const char *freedyn; /* what FreeDyn does, as a clause that stands alone */
     const char *meant;   /* what the author probably meant, likewise; may be NULL */
+    bool routine;        /* nearly every file gets it: it lists the keys and blocks that were left out */
 } fds_remark;
 
 /* A body, measure, force or constraint as FreeDyn's result files list it. */
@@ -72,9 +73,12 @@ static inline bool fds_mistreats_modes(size_t count)
 }
 
 /* The caller owns *out, which is NULL on failure. `options` may be NULL. Remarks of the kinds FDS_ANOTHER_MODEL and
- * FDS_REFUSED are also put into `d` as warnings, and those of the kind FDS_HARMLESS as notes. */
+ * FDS_REFUSED are also put into `d` as warnings, and those of the kind FDS_HARMLESS as notes, unless they are routine.
+ */
 mb_status fds_import(const char *path, const fds_options *options, fds_model **out, diag *d);
 void fds_model_free(fds_model *model); /* accepts NULL; frees `tree` too */
+/* Adds the routine remarks as notes, for a command whose subject is the model itself. Accepts a NULL model. */
+void fds_note_routine(const fds_model *model, diag *d);
 
 /* Prepares `tree` for being written to `yaml_path`: copies its data files into that folder, under names made of the
  * model's and their content, and names them relative to it. No file of other content is replaced. */
@@ -84,6 +88,7 @@ mb_status fds_place_data(fds_model *model, const char *yaml_path, diag *d);
 mb_status fds_apply_legacy_settings(const fds_model *model, doc *tree, diag *d);
 
 /* Writes the model to `fds_path` for FreeDyn to run: all result files switched on, the data files beside it, and
- * everything else byte for byte. `scaled` also switches UsePardisoScalingAndMatching on. The folder should be new. */
+ * everything else byte for byte. A file that is no valid data is left empty, and a line that names a library is left
+ * out. `scaled` also switches UsePardisoScalingAndMatching on. The folder should be new. */
 mb_status fds_write_scratch_copy(const fds_model *model, const char *fds_path, bool scaled, diag *d);
 #endif

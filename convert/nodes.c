@@ -166,9 +166,12 @@ void fds_assemble(fds_importer *in)
                     in->extension);
     else
         doc_remove(tree->root, "format");
-    if (in->left.length > 0)
-        fds_remark_at(in, 0, FDS_HARMLESS,
-                      fds_text(in, "left out, since no motion depends on them: %s", text_view(&in->left)), NULL);
+    fds_remark *left_out = in->left.length > 0 ? ARENA_PUSH(in->arena, in->model->remarks) : NULL;
+    if (left_out)
+        *left_out =
+            (fds_remark){.kind = FDS_HARMLESS,
+                         .freedyn = fds_text(in, "left out, since no motion depends on them: %s", text_view(&in->left)),
+                         .routine = true};
 }
 
 static bool is_display(const doc_node *node)

@@ -25,6 +25,7 @@ typedef struct {
     file_content content;
     const char *extension; /* of its copies */
     doc_node *node;        /* the text that names it in the document; NULL unless it was read as valid data */
+    const char *rows;      /* where the rows start in `content`, if it is a table that was written out instead */
 } fds_data_file;
 
 typedef struct {

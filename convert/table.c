@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "model/table.h"
 
 typedef struct {
     const char *start, *end;
@@ -76,6 +77,8 @@ fds_table fds_table_as_freedyn(fds_importer *in, const fds_data_file *file, fds_
 {
     fds_table table = {0};
     span rest = {file->content.data, file->content.data + file->content.length};
+    if (has(rest, '\r') && !has(rest, '\n') && layout.header_lines > 0)
+        return rejected("its lines end with a carriage return alone, so all of it is taken for the header");
     int width = 0;
     for (int line = 1; rest.start < rest.end; line++) {
         const span row = trimmed(take(&rest, "\n"), " \t\r");
@@ -102,25 +105,55 @@ fds_table fds_table_as_freedyn(fds_importer *in, const fds_data_file *file, fds_
     return table;
 }
 
-/* A number, perhaps with a decimal comma, and perhaps a unit after it. */
+/* A number, perhaps with a decimal comma, and perhaps a unit after it. A sign after it is no unit. */
 static bool meant_field(span field, double *value)
 {
     field = trimmed(field, " \t\",");
-    while (field.end > field.start && !is_any_of(field.end[-1], "0123456789."))
+    while (field.end > field.start && !is_any_of(field.end[-1], "0123456789.+-"))
         field.end--;
     return fds_scan_meant_number(field.start, (size_t)(field.end - field.start), value);
 }
 
-static bool meant_row(span row, const char *separators, const int columns[2], double point[2])
+/* As take, but a separator between double quotes belongs to the field. */
+static span take_field(span *rest, const char *separators)
+{
+    const char *start = rest->start;
+    *rest = trimmed(*rest, " ");
+    const char *closing = rest->start < rest->end && *rest->start == '"'
+                              ? memchr(rest->start + 1, '"', (size_t)(rest->end - rest->start - 1))
+                              : NULL;
+    if (closing) rest->start = closing;
+    return (span){start, take(rest, separators).end};
+}
+
+/* How many of the two columns hold a number. */
+static int scan_columns(span row, const char *separators, const int columns[2], double point[2])
 {
     int found = 0;
     for (int column = 0; row.start < row.end; column++) {
-        const span field = take(&row, separators);
+        const span field = take_field(&row, separators);
         for (size_t i = 0; i < 2; i++)
             found += column == columns[i] && meant_field(field, &point[i]);
         if (*separators == ' ') row = trimmed(row, separators);
     }
-    return found == 2;
+    return found;
+}
+
+static int meant_row(span row, const int columns[2], double point[2])
+{
+    if (has(row, ';')) return scan_columns(row, ";", columns, point);
+    const int by_blanks = scan_columns(row, " \t", columns, point);
+    const int by_commas = by_blanks == 2 ? 0 : scan_columns(row, ",", columns, point);
+    return by_blanks > by_commas ? by_blanks : by_commas;
+}
+
+/* Empty if the row has nothing but separators. */
+static span without_comment(span row)
+{
+    const bool is_error_value = row.start < row.end && table_is_error_value(row.start);
+    row = trimmed(take(&row, is_error_value ? "%" : "%#"), " \t");
+    const span content = trimmed(row, " \t,;");
+    return content.start == content.end ? content : row;
 }
 
 fds_table fds_table_as_meant(fds_importer *in, const fds_data_file *file, fds_table_layout layout)
@@ -129,22 +162,38 @@ fds_table fds_table_as_meant(fds_importer *in, const fds_data_file *file, fds_ta
     if (file_read_text(in->arena, file->path, DIAG_NOWHERE, &content, NULL) != MB_OK) return rejected("it is no text");
     fds_table table = {0};
     span rest = {content.data, content.data + content.length};
+    int half_row = 0; /* the line before this one, if it has one of the two numbers: a first row with a slip in it */
     for (int line = 1; rest.start < rest.end; line++) {
-        span row = take(&rest, "\n");
-        row = trimmed(take(&row, "%#"), " \t");
-        const span content_only = trimmed(row, " \t,;");
-        if (line <= layout.header_lines || content_only.start == content_only.end) continue;
+        const span row = without_comment(take(&rest, "\n"));
+        if (row.start == row.end) half_row = 0;
+        if (line <= layout.header_lines || row.start == row.end) continue;
         double point[2] = {0};
-        const bool read =
-            has(row, ';') ? meant_row(row, ";", layout.columns, point)
-                          : meant_row(row, " \t", layout.columns, point) || meant_row(row, ",", layout.columns, point);
-        if (read)
-            fds_table_add(in, &table, point[0], point[1]);
-        else if (table.x.count > 0)
-            return rejected(fds_text(in, "its line %d has no numbers in the columns %d and %d", line, layout.columns[0],
-                                     layout.columns[1]));
+        const int found = meant_row(row, layout.columns, point);
+        if (found == 2 ? half_row > 0 : table.x.count > 0)
+            return rejected(fds_text(in, "its line %d lacks a plain number in column %d or %d",
+                                     found == 2 ? half_row : line, layout.columns[0], layout.columns[1]));
+        half_row = found == 1 ? line : 0;
+        if (found == 2) fds_table_add(in, &table, point[0], point[1]);
     }
     return table.x.count > 0 ? table
                              : rejected(fds_text(in, "it has no numbers in the columns %d and %d, counted from 0",
                                                  layout.columns[0], layout.columns[1]));
+}
+
+const char *fds_table_rows(const fds_data_file *file, fds_table_layout layout)
+{
+    span rest = {file->content.data, file->content.data + file->content.length};
+    for (int line = 0; line < layout.header_lines && rest.start < rest.end; line++)
+        take(&rest, "\n");
+    const char *start = rest.start;
+    size_t numeric = 0, other = 0;
+    while (rest.start < rest.end) {
+        const span line = trimmed(take(&rest, "\r\n"), " \t");
+        if (line.start == line.end) continue;
+        if (meant_row(without_comment(line), layout.columns, (double[2]){0}) == 2)
+            numeric++;
+        else
+            other++;
+    }
+    return layout.columns[0] != layout.columns[1] && numeric > other ? start : NULL;
 }

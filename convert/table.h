@@ -18,4 +18,6 @@ void fds_table_add(fds_importer *in, fds_table *table, double x, double y);
 fds_table fds_table_as_freedyn(fds_importer *in, const fds_data_file *file, fds_table_layout layout);
 /* Any encoding and separator, decimal commas, titles and comments. */
 fds_table fds_table_as_meant(fds_importer *in, const fds_data_file *file, fds_table_layout layout);
+/* Where the file's content goes on after the header, if most lines from there on are rows of numbers; else NULL. */
+const char *fds_table_rows(const fds_data_file *file, fds_table_layout layout);
 #endif

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/format.h"
 #include "base/text.h"
 #include "batch/model_file.h"
 #include "solver/state.h"
@@ -54,7 +55,10 @@ plumbline_status plumbline_load(const char *path, const plumbline_option *option
 {
     plumbline *sim = *out = calloc(1, sizeof *sim);
     if (!sim) return PLUMBLINE_NO_MEMORY;
-    return public_status(load(sim, path ? path : "", options, options ? option_count : 0));
+    const locale_t of_host = format_enter_c_locale();
+    const mb_status status = load(sim, path ? path : "", options, options ? option_count : 0);
+    format_leave_c_locale(of_host);
+    return public_status(status);
 }
 
 void plumbline_free(plumbline *sim)

@@ -14,7 +14,6 @@ typedef struct {
     diag_place where;
     char separator;
     char *heading; /* the last line of text so far */
-    int heading_line;
     diag *d;
 } table_reader;
 
@@ -63,11 +62,17 @@ static mb_status refuse_field(const table_reader *r, const char *field)
     return MB_BAD_INPUT;
 }
 
+static bool starts_with_letter(const char *field)
+{
+    return (*field >= 'A' && *field <= 'Z') || (*field >= 'a' && *field <= 'z');
+}
+
 static mb_status read_row(table_reader *r, char *line)
 {
     number_table *t = r->table;
     size_t count = 0;
     for (const char *field; (field = next_field(&line, r->separator)); count++) {
+        if (count >= 2 && count >= t->columns && starts_with_letter(field)) break;
         double *value = ARENA_PUSH(r->arena, t->values);
         if (!value) return diag_no_memory(r->d);
         if (!number_parse(field, value)) return refuse_field(r, field);
@@ -85,21 +90,28 @@ static mb_status read_row(table_reader *r, char *line)
     return MB_OK;
 }
 
-/* A spreadsheet's error values start with # too. */
-static bool is_comment(const char *line)
+bool table_names_time(const char *name)
+{
+    static const char *const spellings[] = {"t", "time", "t [s]", "t (s)", "time [s]", "time (s)", "# t", "#t"};
+    for (size_t i = 0; i < COUNT_OF(spellings); i++)
+        if (text_equal_any_case(name, spellings[i])) return true;
+    return false;
+}
+
+bool table_is_error_value(const char *text)
 {
     static const char *const errors[] = {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"};
     for (size_t i = 0; i < COUNT_OF(errors); i++)
-        if (text_starts_with(line, errors[i])) return false;
-    return *line == '#';
+        if (text_starts_with(text, errors[i])) return true;
+    return false;
 }
 
 static mb_status read_line(table_reader *r, char *line)
 {
-    if (is_comment(line) || line[strspn(line, BLANKS ",;\"")] == '\0') return MB_OK;
+    if ((*line == '#' && !table_is_error_value(line)) || line[strspn(line, BLANKS ",;\"")] == '\0') return MB_OK;
     if (r->table->lines.count > 0) return read_row(r, line);
     if (number_length(line + strspn(line, "\"" BLANKS ",;")) == 0) {
-        r->heading_line = r->where.line;
+        r->table->names_line = r->where.line;
         r->heading = arena_text(r->arena, line);
         return MB_OK;
     }
@@ -120,8 +132,9 @@ static mb_status read_names(table_reader *r)
     }
     if (r->arena->failed) return diag_no_memory(r->d);
     if (t->names.count >= t->columns && t->names.count > 1 &&
-        number_parse(t->names.items[t->names.count - 1], &(double){0})) {
-        diag_error(r->d, (diag_place){r->where.file, r->heading_line},
+        (number_parse(t->names.items[t->names.count - 1], &(double){0}) ||
+         number_parse(t->names.items[t->columns - 1], &(double){0}))) {
+        diag_error(r->d, (diag_place){r->where.file, t->names_line},
                    "\"%.60s\" is not a number, but this line ends like a row", t->names.items[0]);
         diag_remedy(r->d, "correct it; if it is a heading, skip it with header_lines or start it with #");
         return MB_BAD_INPUT;

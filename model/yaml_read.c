@@ -33,9 +33,10 @@ static mb_status refuse(const reader *r, const char *message, const char *remedy
     return MB_BAD_INPUT;
 }
 
-static const char *syntax_remedy(const char *problem, bool line_has_tab)
+static const char *syntax_remedy(const char *problem, const char *line)
 {
-    if (line_has_tab) return "indent with blanks, since YAML allows no tabs there";
+    if (line[0] == '`') return "remove this line, which is the fence of a Markdown page";
+    if (line[strspn(line, " ")] == '\t') return "indent with blanks, since YAML allows no tabs there";
     if (strstr(problem, "','")) return "close the bracket, and put quotes around a text that holds , : [ ] { or }";
     if (strstr(problem, "escape") || strstr(problem, "hexdecimal"))
         return "write a path with / or in single quotes, since \\ starts an escape in double quotes";
@@ -63,8 +64,7 @@ static mb_status syntax_error(const reader *r)
         diag_error(r->d, where, "not valid YAML: %s", p->problem);
     else
         diag_error(r->d, where, "not valid YAML: %s in column %zu", p->problem, p->problem_mark.column + 1);
-    diag_remedy(r->d, "%s",
-                by_offset ? "remove the character" : syntax_remedy(p->problem, line[strspn(line, " ")] == '\t'));
+    diag_remedy(r->d, "%s", by_offset ? "remove the character" : syntax_remedy(p->problem, line));
     diag_cause(r->d, "are not valid YAML");
     return MB_BAD_INPUT;
 }
@@ -278,6 +278,25 @@ static mb_status read_stream(reader *r)
     return status;
 }
 
+/* Text that is pasted from a page or a mail has them where it seems to have blanks. */
+static void warn_of_no_break_space(const reader *r)
+{
+    static const char space[] = "\xC2\xA0";
+    const size_t length = strlen(space);
+    int line = 1;
+    bool indenting = true;
+    for (const char *c = r->text; *c; c++) {
+        if (*c == *space && text_starts_with(c, space) && (indenting || c[-1] == ':' || c[length] == ':')) {
+            diag_warning(r->d, (diag_place){r->tree->path, line},
+                         "this line has a no-break space, which is no blank in YAML");
+            diag_remedy(r->d, "type a blank in its place, and in that of any others");
+            return;
+        }
+        line += *c == '\n';
+        indenting = *c == '\n' || (indenting && (*c == ' ' || *c == '-'));
+    }
+}
+
 mb_status doc_parse_yaml(const char *text, const char *path, doc **out, diag *d)
 {
     reader r = {.text = text, .tree = doc_create(path), .d = d};
@@ -287,6 +306,7 @@ mb_status doc_parse_yaml(const char *text, const char *path, doc **out, diag *d)
         return diag_no_memory(d);
     }
     yaml_parser_set_input_string(&r.parser, (const unsigned char *)text, strlen(text));
+    warn_of_no_break_space(&r);
     const mb_status status = read_stream(&r);
     yaml_event_delete(&r.event);
     yaml_parser_delete(&r.parser);

@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "model/table.h"
 #include "results/csv_columns.h"
 #include "results/legacy_format.h"
 
@@ -61,14 +62,6 @@ static void split(csv_reader *r, char *text)
         r->cells.count--;
 }
 
-static bool names_time(const char *cell)
-{
-    static const char *const spellings[] = {"t", "time", "t [s]", "t (s)", "time [s]", "time (s)", "# t", "#t"};
-    for (size_t i = 0; i < COUNT_OF(spellings); i++)
-        if (text_equal_any_case(cell, spellings[i])) return true;
-    return false;
-}
-
 /* The column of the time if the line is a header, which is then left split; else LOOKUP_NONE. */
 static size_t try_header(csv_reader *r, const char *text)
 {
@@ -77,7 +70,7 @@ static size_t try_header(csv_reader *r, const char *text)
         r->separator = *separator;
         split(r, arena_text(r->arena, text));
         for (size_t i = 0; r->cells.count > 1 && i < r->cells.count; i++)
-            if (names_time(r->cells.items[i])) return i;
+            if (table_names_time(r->cells.items[i])) return i;
     }
     return LOOKUP_NONE;
 }
@@ -177,7 +170,8 @@ static mb_status refuse_row(const csv_reader *r, size_t column, diag *d)
     const size_t target = r->targets[column];
     const char *name = target == TIME_COLUMN ? "t" : r->columns.layout.names[FRAME_CHANNEL][target];
     diag_error(d, r->where, "\"%.40s\" in the column \"%s\" is not a number", r->cells.items[column], name);
-    return refuse("every cell below the header must hold a plain number", d);
+    return refuse(
+        "every cell below the header must hold a plain number, so remove any row of units or column of remarks", d);
 }
 
 static mb_status take_row(csv_reader *r, diag *d)

@@ -1,10 +1,10 @@
 /* convert/blocks/shape.c: a body's geometry. It is for display only, so nothing here is an error. */
-#include <stdint.h>
 #include <string.h>
 
 #include "base/number.h"
 #include "base/path.h"
 #include "convert/importer.h"
+#include "model/mesh/mesh.h"
 
 /* Whether the text is the word and `count` positive sizes. */
 static bool is_primitive(const char *text, const char *word, double *sizes, size_t count)
@@ -20,18 +20,16 @@ static bool is_primitive(const char *text, const char *word, double *sizes, size
     return *text == '\0';
 }
 
-static bool is_mesh(const fds_data_file *file)
+/* Many bodies may show one file, which is read for the first of them. */
+static bool is_mesh(const fds_importer *in, const fds_data_file *file)
 {
-    enum { STL_HEADER = 84, STL_TRIANGLE = 50 };
-    const char *text = file->content.data;
-    if (text_equal(file->extension, ".obj"))
-        return (text_starts_with(text, "v ") || strstr(text, "\nv ")) && strstr(text, "\nf ");
-    if (text_starts_with(text, "solid") && strstr(text, "vertex") && strstr(text, "endsolid")) return true;
-    if (file->content.length < STL_HEADER) return false;
-    uint64_t triangles = 0;
-    for (size_t i = 1; i <= 4; i++)
-        triangles = triangles << 8 | (unsigned char)text[STL_HEADER - i];
-    return file->content.length == STL_HEADER + STL_TRIANGLE * triangles;
+    const size_t index = lookup_find_name(&in->contents, file->path);
+    const fds_data_file *first = index == LOOKUP_NONE ? file : in->source->files.items[index];
+    if (first != file && text_equal(first->extension, file->extension) && first->node) return true;
+    arena scratch = {0};
+    const bool valid = mb_mesh_read(&scratch, file->path, false, &(const mb_mesh *){NULL}, NULL) == MB_OK;
+    arena_free(&scratch);
+    return valid;
 }
 
 static bool put_form(fds_importer *in, doc_node *shape, const fds_line *line)
@@ -53,7 +51,7 @@ static bool put_form(fds_importer *in, doc_node *shape, const fds_line *line)
                             : path_has_extension(line->value, ".obj") ? ".obj"
                                                                       : NULL;
     fds_data_file *file = extension ? fds_data_file_at(in, line, extension) : NULL;
-    if (!file || !is_mesh(file)) return false;
+    if (!file || !is_mesh(in, file)) return false;
     fds_put_text(in, shape, "type", "Geometry", "mesh");
     fds_put_data_file(in, shape, "file", file);
     return true;

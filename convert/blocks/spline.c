@@ -137,6 +137,7 @@ static void put_file(fds_importer *in, fds_symbol *curve, fds_data_file *file)
                     doc_numbers(in->tree, (const double[]){layout.columns[0], layout.columns[1]}, 2));
         return;
     }
+    file->rows = fds_table_rows(file, layout);
     const fds_table meant = seen.flaw ? fds_table_as_meant(in, file, layout) : seen;
     if (meant.rejected || !same_points(&seen, &meant))
         fds_remark_at(in, file->line, FDS_ANOTHER_MODEL,

@@ -119,12 +119,18 @@ static bool read_body(loader *l, const doc_node *entry)
     return load_shapes(l, doc_get(entry, "shapes"), (int32_t)index);
 }
 
+enum { MOST_BODIES = 100000 };
+
 bool load_bodies(loader *l)
 {
     const doc_node *bodies = load_section(l, "bodies");
     if (!bodies) return false;
     if (bodies->children.count == 0)
         return load_refuse(l, doc_get(l->tree->root, "bodies"), "a model needs at least one body");
+    if (bodies->children.count > MOST_BODIES) {
+        load_refuse(l, bodies, "the model has %zu bodies, and the limit is %d", bodies->children.count, MOST_BODIES);
+        return load_remedy(l, "divide it, or merge bodies that are fixed to each other");
+    }
     for (size_t i = 0; i < bodies->children.count; i++)
         if (!read_body(l, bodies->children.items[i])) return false;
     const doc_node *ground = doc_get(l->tree->root, "ground");

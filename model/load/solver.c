@@ -153,6 +153,9 @@ static bool has_modified_newmark(const mb_model *model)
     return false;
 }
 
+#define MOST_STEPS 1e12  /* days of work for the smallest model */
+#define MOST_FRAMES 1e10 /* terabytes of results */
+
 typedef struct {
     bool broken;
     const char *key, *message, *remedy;
@@ -184,6 +187,10 @@ static bool check_rules(loader *l, const doc_node *solver)
          "a static sweep takes form: negrut and newton: legacy together, or neither", "remove both"},
         {s->substitutions && !legacy, "substitutions", "substitutions needs newton: legacy", "remove it"},
         {s->reuse_steps && !legacy, "reuse_steps", "reuse_steps needs newton: legacy", "remove it"},
+        {!s->adaptive && s->end_time > MOST_STEPS * s->step, "step", "end_time / step is above the limit of 1e12 steps",
+         "check the exponents of both"},
+        {s->end_time - s->output_begin > MOST_FRAMES * s->output_step, "output_step",
+         "end_time / output_step is above the limit of 1e10 frames", "give a longer output_step"},
         {!s->adaptive && !mb_step_divides(s->step, s->output_step), "output_step",
          "output_step must be a whole multiple of a fixed step", "change one of them, or let the step adapt"},
     };

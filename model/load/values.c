@@ -2,6 +2,7 @@
 #include <float.h>
 #include <limits.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "base/number.h"
@@ -76,9 +77,20 @@ bool load_text(loader *l, const doc_node *node, const char **out)
     return *out != NULL;
 }
 
+static const char *model_folder(loader *l)
+{
+    return path_folder(l->scratch, l->model->path ? l->model->path : "");
+}
+
+static bool names_no_ordinary_file(loader *l, const char *name)
+{
+    const char *path = path_join(l->scratch, model_folder(l), name);
+    return path && access(path, F_OK) == 0;
+}
+
 static const char *find_file(loader *l, const char *name)
 {
-    const char *folder = path_folder(l->scratch, l->model->path ? l->model->path : "");
+    const char *folder = model_folder(l);
     const char *path = path_join(l->scratch, folder, name);
     if (!path || file_exists(path)) return path;
     char *as_on_windows = arena_text(l->scratch, name);
@@ -94,6 +106,11 @@ bool load_file(loader *l, const doc_node *node, const char **out)
     const char *name = "";
     if (!load_text(l, node, &name)) return false;
     const char *path = find_file(l, name);
+    if (!path && names_no_ordinary_file(l, name)) {
+        load_refuse(l, node, "\"%s\" is a folder, a device or a pipe", name);
+        diag_cause(l->diag, "cannot read a file");
+        return load_remedy(l, "name an ordinary file");
+    }
     if (!path) {
         load_refuse(l, node, "cannot find the file \"%s\"", name);
         diag_cause(l->diag, "cannot find a data file");

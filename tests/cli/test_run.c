@@ -51,7 +51,8 @@ static void a_wrong_table_of_inputs_is_refused(void **state)
     scratch_folder *s = *state;
     static const char *const cases[][2] = {
         {"0,1\n1,2\n", "in.csv:1: table of inputs: the heading must name every column"},
-        {"push,t\n0,1\n", "the time first"},
+        {"t,push\ns,N\n0,1\n", "no row of units"},
+        {"t,push,lift\n0,1,n/a\n", "the column \"lift\" lacks its numbers"},
         {"t,pusch\n0,1\n", "did you mean \"push\"?"},
         {"t,push,push\n0,1,2\n", "has two columns"},
         {"t,lift\n0,1\n", "is set by --input too"},

@@ -27,7 +27,8 @@ static void foreign_paths_are_found_by_their_tail(void **state)
 
 static void tables_as_people_save_them_give_the_authors_points(void **state)
 {
-    static const char *const tables[] = {"0\t1.5\r\n1\t2\r\n2\t4\r\n", "0,1.5\n1,2\n2,4\n", "0;1,5\n1;2\n;\n2;4\n",
+    static const char *const tables[] = {"0\t1.5\r\n1\t2\r\n2\t4\r\n",         "0,1.5\n1,2\n2,4\n",
+                                         "\"0\",\"1,5\"\n1,2\n2,4\n",          "0;1,5\n1;2\n;\n2;4\n",
                                          "Run 7\n\nx y\n0 1,5\n1 2\n% c\n2 4", "0, 1.5\n1, 2\n2, 4x\n0.5, 1,75\n"};
     const char *path = scratch_write(*state, "m.fds", MODEL("t.txt"));
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
@@ -38,6 +39,23 @@ static void tables_as_people_save_them_give_the_authors_points(void **state)
         assert_near(y->children.items[0]->number, 1.5, 0);
         assert_near(y->children.items[y->children.count - 1]->number, 4, 0);
         fds_model_free(model);
+    }
+}
+
+static void a_doubtful_number_has_no_evident_meaning(void **state)
+{
+    static const char *const tables[][2] = {{"0,1\n1,2.5-\n2,4\n", "its line 2 lacks a plain number"},
+                                            {"0,1\n1,\"1,200.5\"\n2,4\n", "its line 2 lacks a plain number"},
+                                            {"n/a;1\n1;2\n2;4\n3;5\n", "its line 1 lacks a plain number"},
+                                            {"0;1\n#DIV/0!;2\n2;4\n3;5\n", "its line 2 lacks a plain number"}};
+    const char *path = scratch_write(*state, "m.fds", MODEL("t.txt"));
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        scratch_write(*state, "t.txt", tables[i][0]);
+        fds_model *model = NULL;
+        diag d = {0};
+        assert_int_equal(fds_import(path, &(fds_options){.reading = FDS_READING_AUTHOR}, &model, &d), MB_BAD_INPUT);
+        assert_diag(&d, tables[i][1]);
+        diag_free(&d);
     }
 }
 
@@ -101,6 +119,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         scratch_unit_test(foreign_paths_are_found_by_their_tail),
         scratch_unit_test(tables_as_people_save_them_give_the_authors_points),
+        scratch_unit_test(a_doubtful_number_has_no_evident_meaning),
         scratch_unit_test(an_empty_table_has_no_evident_meaning),
         scratch_unit_test(copies_replace_nothing_and_hold_only_tables),
         scratch_unit_test(the_scratch_copy_stands_alone_and_writes_every_file),

@@ -1,6 +1,7 @@
 /* libplumbline through its header, as it is built and installed, and in real time. */
 #include <linux/filter.h>
 #include <linux/seccomp.h>
+#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -228,9 +229,40 @@ static void every_real_time_step_does_the_same_work(void **state)
     mb_model_free(model);
 }
 
+/* In Turkish the capital of i is not I, numbers have commas, and the C library words its errors otherwise. */
+static void the_locale_of_the_host_changes_nothing(void **state)
+{
+    scratch_folder *s = *state;
+    const char *const argv[] = {"localedef", "-i", "tr_TR", "-f", "ISO-8859-9", scratch_path(s, "dotless"), NULL};
+    if (process_run(&s->arena, &(process_request){.argv = argv}, &(process_result){0}, NULL) != MB_OK) {
+        print_message("Skipped: no Turkish locale can be built; install the package locales.\n");
+        skip();
+    }
+    setenv("LOCPATH", s->path, 1);
+    const char *const paths[] = {"tests/data/probes/blocks/flex_pendulum.fds", "tests/data/elements/mesh_contacts.yaml",
+                                 "examples/pendulum.yaml", "absent.yaml",
+                                 scratch_write(s, "m.yaml", PUSHED "gravity: [0, 0, -0.5]\nparameters: {p: =1.5 +}\n")};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        const char *outcomes[2];
+        for (size_t k = 0; k < 2; k++) {
+            assert_non_null(setlocale(LC_ALL, k ? "dotless" : "C"));
+            plumbline *sim = NULL;
+            plumbline_load(paths[i], &(plumbline_option){"end-time", "0.02"}, 1, &sim);
+            plumbline_advance(sim, 0.002);
+            plumbline_advance(sim, -0.5);
+            outcomes[k] = arena_format(&s->arena, "%a %s", plumbline_read(sim, 0), plumbline_messages(sim));
+            plumbline_free(sim);
+        }
+        assert_string_equal(localeconv()->decimal_point, ",");
+        setlocale(LC_ALL, "C");
+        assert_string_equal(outcomes[1], outcomes[0]);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        scratch_unit_test(the_locale_of_the_host_changes_nothing),
         scratch_unit_test(an_input_moves_a_body_under_any_integrator),
         scratch_unit_test(mistakes_get_a_status_and_a_message),
         scratch_unit_test(the_example_balances_its_pole_with_either_library),
