@@ -2,7 +2,8 @@
  * its start, never how far it is from the origin. Floors keep the rounding in what hardly moves from counting. */
 #include "compare/pairing.h"
 
-#define SHARE_OF_LARGEST 1e-3 /* of its unit, in its island or its group */
+#define SHARE_OF_LARGEST 1e-3  /* of its unit, in its island or its group */
+#define LEAST_DEFORMATION 1e-9 /* of the motion; a stiff part may well bend by less than a millionth of it */
 #define SHARE_OF_LENGTH 1e-6
 #define SHARE_OF_ANY 1e-6 /* of the largest number of its kind, where units are unknown */
 
@@ -154,7 +155,7 @@ static void floor_modes(result_pairing *p, const model_islands *islands, island_
                                    : q->kind == COMPARE_VELOCITY ? UNIT_SPEED
                                                                  : UNIT_ACCELERATION;
         const double motion = sqrt(model->bodies.items[q->body].mass) * floor_of(q, islands, floors)->largest[unit];
-        q->scale = fmax(q->scale, SHARE_OF_ANY * motion);
+        q->scale = fmax(q->scale, (unit == UNIT_LENGTH ? LEAST_DEFORMATION : SHARE_OF_ANY) * motion);
     }
 }
 
