@@ -1,6 +1,7 @@
 /* model/expr/tape.c: the values are the variables, then the constants, then one for each operation. */
 #include "model/expr/tape.h"
 
+#include "base/lanes.h"
 #include "model/expr/node.h"
 
 typedef struct {
@@ -73,7 +74,7 @@ bool expr_tape_compile(arena *a, const expr *roots, size_t count, expr_tape *out
     return true;
 }
 
-void expr_tape_run(const expr_tape *tape)
+WIDE void expr_tape_run(const expr_tape *tape)
 {
     double *values = tape->values;
     const expr_operation *operations = tape->operations;

@@ -15,6 +15,8 @@
 #define PROPOSED_SHARE 0.05 /* the proposed pivot is taken if it has this much, */
 #define LEAST_SHARE 1e-4    /* and the column is passed on if no complete row has this much */
 #define SPARE 16            /* there is room for every front to be passed so many unknowns */
+#define CACHE_LINE 64       /* bytes */
+#define CACHE (1 << 17)
 
 /* The work on a front is compiled for each of the usual heights, so that a column fits into registers. */
 #define HELD 9
@@ -50,6 +52,7 @@ typedef struct {
     int count;
     double *room; /* for all fronts, in the order of their use */
     size_t capacity;
+    bool beyond_cache;
     double *work, *solution;
     const double *notch; /* 0 here, and 1 for the length of any column on both sides */
 } factors;
@@ -206,18 +209,21 @@ typedef enum { PIVOT_FOUND, PIVOT_ELSEWHERE, PIVOT_NONE } pivot_search;
 static pivot_search find_pivot(front *at, int k)
 {
     const double *column = column_of(at, at->columns[k]);
-    double largest = 0;
-    for (int i = k; i < at->size; i++) {
-        const double size = fabs(column[at->rows[i]]);
-        largest = size > largest ? size : largest;
-    }
-    if (!isnormal(largest)) return PIVOT_NONE;
-    if (fabs(column[at->rows[k]]) >= PROPOSED_SHARE * largest) return PIVOT_FOUND;
+    const int *rows = at->rows;
     int best = k;
-    for (int i = k + 1; i < at->complete; i++)
-        if (fabs(column[at->rows[i]]) > fabs(column[at->rows[best]])) best = i;
-    if (isnan(column[at->rows[best]])) return PIVOT_NONE;
-    if (fabs(column[at->rows[best]]) < LEAST_SHARE * largest) return PIVOT_ELSEWHERE;
+    const double proposed = fabs(column[rows[k]]);
+    double of_complete = proposed;
+    for (int i = k + 1; i < at->complete; i++) {
+        const double size = fabs(column[rows[i]]);
+        best = size > of_complete ? i : best;
+        of_complete = size > of_complete ? size : of_complete;
+    }
+    double largest = of_complete;
+    for (int i = at->complete; i < at->size; i++)
+        largest = fabs(column[rows[i]]) > largest ? fabs(column[rows[i]]) : largest;
+    if (!isnormal(largest)) return PIVOT_NONE;
+    if (proposed >= PROPOSED_SHARE * largest) return PIVOT_FOUND;
+    if (of_complete < LEAST_SHARE * largest) return PIVOT_ELSEWHERE;
     swap(at->rows, k, best);
     return PIVOT_FOUND;
 }
@@ -292,8 +298,8 @@ WIDE_PART void clear(const front *at, size_t height)
     }
 }
 
-/* MB_NO_MEMORY if the room does not suffice. */
-WIDE static mb_status factor_in_room(factors *f, size_t *singular_column)
+/* A front that keeps its place and size proposes its last pivots. MB_NO_MEMORY if the room does not suffice. */
+WIDE static mb_status factor_in_room(factors *f, bool afresh, size_t *singular_column)
 {
     size_t used = 0;
     for (int i = 0; i < f->count; i++) {
@@ -302,7 +308,9 @@ WIDE static mb_status factor_in_room(factors *f, size_t *singular_column)
         const int passed = passed_to(f, plan);
         const size_t needed = room_of(plan->own + plan->border + passed);
         if (used + needed > f->capacity) return MB_NO_MEMORY;
-        lay_out(at, plan, passed, f->room + used);
+        if (afresh || at->values != f->room + used || at->complete != plan->own + passed)
+            lay_out(at, plan, passed, f->room + used);
+        at->pivots = 0;
         used += needed;
 #define CLEAR(held, height) clear(at, height)
         BY_HEIGHT(at->height, CLEAR)
@@ -314,16 +322,16 @@ WIDE static mb_status factor_in_room(factors *f, size_t *singular_column)
         *singular_column = (size_t)at->column_unknowns[at->columns[at->pivots]];
         return MB_SINGULAR;
     }
+    f->beyond_cache = used * sizeof(double) > CACHE;
     return MB_OK;
 }
 
 static mb_status factor(void *self, bool afresh, size_t *singular_column)
 {
-    (void)afresh;
     factors *f = self;
-    mb_status status = factor_in_room(f, singular_column);
+    mb_status status = factor_in_room(f, afresh, singular_column);
     while (status == MB_NO_MEMORY && reserve(f, 4 * f->capacity + room_of(SPARE)))
-        status = factor_in_room(f, singular_column);
+        status = factor_in_room(f, true, singular_column);
     return status;
 }
 
@@ -360,15 +368,31 @@ WIDE_PART void solve_back(const front *at, const double *x, double *work, double
         solution[unknowns[columns[k]]] = inverse[k] * work[rows[k]];
 }
 
+/* Asks early for memory that the next front will read. The processor cannot foresee that, least of all backwards. */
+WIDE_PART void fetch(const double *from, const double *end)
+{
+    for (; from < end; from += CACHE_LINE / sizeof *from)
+        __builtin_prefetch(from);
+}
+
 WIDE static void solve(void *self, double *x)
 {
     const factors *f = self;
-#define FORWARD(held, height) solve_forward(&f->fronts[i], x, f->work, height)
-    for (int i = 0; i < f->count; i++)
-        BY_HEIGHT(f->fronts[i].height, FORWARD)
-#define BACK(held, height) solve_back(&f->fronts[i], x, f->work, f->solution, height)
-    for (int i = f->count; i-- > 0;)
-        BY_HEIGHT(f->fronts[i].height, BACK)
+    const front *last = f->fronts + f->count - 1;
+#define FORWARD(held, height) solve_forward(at, x, f->work, height)
+    for (const front *at = f->fronts; at <= last; at++) {
+        if (f->beyond_cache && at < last) {
+            fetch(at[1].values, column_of(at + 1, at[1].pivots));
+            fetch(at[1].inverse, at[1].values + room_of(at[1].size));
+        }
+        BY_HEIGHT(at->height, FORWARD)
+    }
+#define BACK(held, height) solve_back(at, x, f->work, f->solution, height)
+    for (int i = f->count; i-- > 0;) {
+        const front *at = &f->fronts[i];
+        if (f->beyond_cache && i > 1) fetch(column_of(at - 2, at[-2].pivots), at[-1].values);
+        BY_HEIGHT(at->height, BACK)
+    }
     memcpy(x, f->solution, (size_t)f->matrix->size * sizeof *x);
 }
 

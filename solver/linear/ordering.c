@@ -6,6 +6,10 @@
 
 #include <klu.h>
 
+/* Rows do not wait for a body that has so many, as a coupler of a hundred cranks has: together they would make a dense
+ * block. Only as many of them as that body has freedoms can lack a pivot. */
+#define CROWDED 60
+
 typedef ARENA_LIST(int) int_list;
 
 typedef struct {
@@ -58,7 +62,7 @@ static void place_body(planner *p, int body, bool leaf)
         const mb_row *row = &p->rows[index];
         bool ready = true;
         for (size_t k = 0; k < row->body_count; k++)
-            ready = ready && body_placed(p, row->bodies[k]);
+            ready = ready && (body_placed(p, row->bodies[k]) || p->open_rows[row->bodies[k]] > CROWDED);
         if (row_placed(p, index) || !(leaf || ready)) continue;
         place(p, p->layout->nv + (size_t)index);
         for (size_t k = 0; k < row->body_count; k++)

@@ -1,4 +1,5 @@
 /* The ways of factorising, on random matrices whose solution is chosen first, and in whole runs. */
+#include "base/text.h"
 #include "solver/linear/method.h"
 #include "solver/linear/vector.h"
 #include "tests/support/models.h"
@@ -115,11 +116,38 @@ static void a_run_does_not_depend_on_its_linear_solver(void **state)
     }
 }
 
+/* One coupler on many equal cranks swings like a point mass, as do the cranks' own masses at the same radius. Nearly
+ * all rows of its joints are redundant, and the others lack pivots until the coupler is eliminated. */
+static void a_coupler_of_many_cranks_swings_as_one_pendulum(void **state)
+{
+    (void)state;
+    text_buffer bodies = {0}, joints = {0};
+    for (int i = 0; i < 40; i++) {
+        text_format(&bodies, "  c%d: {mass: 1, inertia: [1.0e-9, 1.0e-9, 1.0e-9], position: [%d.6, 0, -0.8]}\n", i, i);
+        text_format(&joints,
+                    "  g%d: {" HINGE_ABOUT_Y ", body1: c%d, location: [%d, 0, 0]}\n"
+                    "  k%d: {" HINGE_ABOUT_Y ", body1: k, body2: c%d, location: [%d.6, 0, -0.8]}\n",
+                    i, i, i, i, i, i);
+    }
+    const run_end end =
+        run_and_free(model_from_format("model: comb\n" GRAVITY
+                                       "bodies:\n  k: {mass: 5, inertia: [1, 1, 1], position: [0.6, 0, -0.8]}\n"
+                                       "%sjoints:\n%ssolver: {type: HHT, step: 0.001, end_time: 0.02}\n",
+                                       text_view(&bodies), text_view(&joints)),
+                     NULL, NULL, NULL);
+    const double speed = mb_norm(mb_vec3_load(end.v[0]));
+    assert_near(speed, 9.81 * 0.6 * 0.02, 1e-4); /* g sin(angle) t, less a cubic term of 6e-5 */
+    assert_near(speed * speed / 2, 9.81 * (-0.8 - end.q[0][2]), 1e-7);
+    text_free(&bodies);
+    text_free(&joints);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_method_solves_and_finds_a_column_of_zeros),
         cmocka_unit_test(a_run_does_not_depend_on_its_linear_solver),
+        cmocka_unit_test(a_coupler_of_many_cranks_swings_as_one_pendulum),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
