@@ -102,7 +102,8 @@ static void note_mismatch(reader *r, const baseline_part *of, const char *name, 
 /* A name that occurs twice stands for its occurrences in their order. */
 static const char *numbered(arena *a, lookup *seen, const char *name)
 {
-    while (name && lookup_find_name(seen, name) != LOOKUP_NONE)
+    enum { MOST_REPEATS = 16 }; /* more leave a column without a name, so the file counts as damaged */
+    for (int i = 0; i < MOST_REPEATS && name && lookup_find_name(seen, name) != LOOKUP_NONE; i++)
         name = arena_format(a, "%s'", name);
     if (name) lookup_add_name(seen, a, name, seen->count);
     return name ? name : "";

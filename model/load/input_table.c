@@ -41,7 +41,7 @@ static mb_named_value *input_for_column(loader *l, const lookup *index, const ch
         return NULL;
     }
     const char *closest = inputs ? load_closest_key(l, name, inputs) : NULL;
-    load_refuse(l, heading, "\"%s\" is not among the inputs of %s", name, l->model->path);
+    load_refuse(l, heading, "\"%.60s\" is not among the inputs of %s", name, l->model->path);
     if (closest)
         load_remedy(l, "did you mean \"%s\"?", closest);
     else
