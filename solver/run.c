@@ -32,9 +32,9 @@ static mb_status step(mb_state *state, const mb_observer *observer, diag *d)
     return status;
 }
 
-static bool wants_channels(const mb_observer *observer)
+static unsigned unused_parts(const mb_observer *observer)
 {
-    return (observer->step_parts | observer->row_parts) & FRAME_HAS(FRAME_CHANNEL);
+    return MB_ALL_PARTS & ~(observer->step_parts | observer->row_parts);
 }
 
 mb_status mb_run(const mb_model *model, const mb_run_options *options, const mb_observer *observer,
@@ -43,7 +43,7 @@ mb_status mb_run(const mb_model *model, const mb_run_options *options, const mb_
     const mb_observer watching = observer ? *observer : (mb_observer){0};
     mb_state *state = NULL;
     mb_run_options lean = options ? *options : (mb_run_options){0};
-    lean.without_channels = lean.without_channels || (!watching.begin && !wants_channels(&watching));
+    if (!watching.begin) lean.unused_parts = unused_parts(&watching);
     mb_status status = mb_state_create(model, &lean, &state, d);
     if (status == MB_OK && watching.begin) status = watching.begin(watching.context, mb_state_layout(state), d);
     if (status == MB_OK) status = deliver(state, &watching, d);
@@ -99,7 +99,7 @@ mb_status mb_record(const mb_model *model, const mb_run_options *options, unsign
                                   .row = row_parts ? record_row : NULL,
                                   .context = &r};
     mb_run_options lean = options ? *options : (mb_run_options){0};
-    lean.without_channels = !wants_channels(&observer);
+    lean.unused_parts = unused_parts(&observer);
     return mb_run(model, &lean, &observer, &out->statistics, d);
 }
 

@@ -62,7 +62,8 @@ static unsigned needless_parts(const mb_state *state)
 {
     const mb_course *c = &state->course;
     const mb_stepper *stepper = state->integrator->stepper;
-    const bool channels = !c->options.without_channels || (c->options.start && c->options.start->part[FRAME_CHANNEL]);
+    const bool channels = !(c->options.unused_parts & FRAME_HAS(FRAME_CHANNEL)) ||
+                          (c->options.start && c->options.start->part[FRAME_CHANNEL]);
     const bool derivatives = !stepper || stepper->stability == 0 || c->settings.statics;
     return (channels ? 0U : MB_OMIT_CHANNELS) | (derivatives ? 0U : MB_OMIT_DERIVATIVES);
 }

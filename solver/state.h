@@ -28,7 +28,9 @@ typedef struct {
     bool (*should_stop)(void *context, double t); /* asked before every attempt; true gives MB_INTERRUPTED */
     void (*log_attempt)(void *context, const mb_attempt *attempt);
     void *context;
-    bool without_channels; /* no frame will be asked for them, so the layout has none, and the run starts sooner */
+    /* A sum of FRAME_HAS that no frame will be asked for, which saves work. The layout then has no channels, if they
+     * are among them. */
+    unsigned unused_parts;
 } mb_run_options;
 
 typedef struct {

@@ -89,6 +89,9 @@ mb_status mb_events_create(mb_course *course, const mb_integrator *integrator, m
     e->arrival = (mb_arrival){course->now.t, &course->now};
     if (!allocate(e)) return diag_no_memory(d);
     mb_status status = follows_laws(course) ? mb_switches_create(&e->stride, &e->switches, d) : MB_OK;
+    const unsigned kinematic = FRAME_HAS(FRAME_POSITION) | FRAME_HAS(FRAME_VELOCITY) | FRAME_HAS(FRAME_INPUT);
+    course->ignores_forces = (course->options.unused_parts | kinematic) == MB_ALL_PARTS && !e->switches &&
+                             course->layout->scene->contacts.count + e->integrals.count == 0;
     if (status != MB_OK || course->layout->scene->contacts.count == 0) return status;
     mb_motion_copy(course->layout, &course->now, &e->before);
     mb_motion_copy(course->layout, &course->now, &e->after);

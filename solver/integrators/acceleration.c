@@ -89,7 +89,7 @@ mb_status mb_acceleration_step(void *self, double stop, diag *d)
         return status;
     }
     it->ode->op->pose(it->ode, m->t, m->y, &it->course->now);
-    it->ode->op->forces(it->ode, &it->course->now);
+    if (!it->course->ignores_forces) it->ode->op->forces(it->ode, &it->course->now);
     return MB_OK;
 }
 
@@ -100,9 +100,11 @@ void mb_acceleration_within(void *self, double t, mb_motion *out)
     mb_march *m = &it->march;
     const mb_layout *layout = it->course->layout;
     m->stepper->interpolate(m, t, it->y);
-    const bool evaluated = mb_march_rates(m, t, it->y, it->f);
-    if (evaluated) mb_march_project(m, t, it->y);
+    const bool needs_evaluation = it->ode->has_rows || !it->course->ignores_forces;
+    const bool evaluated = needs_evaluation && mb_march_rates(m, t, it->y, it->f);
+    if (evaluated || !it->ode->has_rows) mb_march_project(m, t, it->y);
     it->ode->op->pose(it->ode, t, it->y, out);
+    if (it->course->ignores_forces) return;
     if (evaluated)
         it->ode->op->forces(it->ode, out);
     else

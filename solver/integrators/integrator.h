@@ -22,6 +22,7 @@ typedef struct {
     /* A law may be held at a jump, as dry friction is while it sticks. The equations of an implicit step then have no
      * solution, but a force between the two sides holds the state on the jump. An integrator that used one says so. */
     bool may_slide, has_slid;
+    bool ignores_forces; /* nothing reads a or lambda, of `now` or within a step, so an integrator may leave them out */
 } mb_course;
 
 typedef struct mb_stepper mb_stepper;

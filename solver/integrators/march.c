@@ -35,12 +35,17 @@ static mb_status report_failure(const mb_march *m, diag *d)
     return MB_FAILED;
 }
 
-static mb_status report_smallest_step(const mb_march *m, double least, diag *d)
+size_t mb_march_worst_unknown(const mb_march *m)
 {
     size_t worst = 0;
     for (size_t i = 1; m->errors && i < m->size; i++)
         if (fabs(m->errors[i]) * m->weights[i] > fabs(m->errors[worst]) * m->weights[worst]) worst = i;
-    const mb_culprit culprit = mb_unknown_culprit(m->course->layout, m->ode->op->unknown(m->ode, worst));
+    return m->ode->op->unknown(m->ode, worst);
+}
+
+static mb_status report_smallest_step(const mb_march *m, double least, diag *d)
+{
+    const mb_culprit culprit = mb_unknown_culprit(m->course->layout, mb_march_worst_unknown(m));
     diag_error(d, culprit.where,
                "the run stops at t = %.9g of %g: %s needs a step below %.2g, and the error is largest at %s", m->t,
                m->course->schedule.end, m->course->settings.type, least, culprit.text);

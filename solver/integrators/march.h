@@ -49,6 +49,7 @@ void mb_march_free(mb_march *m);
 mb_status mb_march_start(mb_march *m, double t, diag *d); /* from y as the caller has set it */
 /* One accepted step of at most `longest`, which ends before `stop` or exactly there. */
 mb_status mb_march_step(mb_march *m, double stop, double longest, diag *d);
+size_t mb_march_worst_unknown(const mb_march *m); /* the system's, with the largest error in the last attempt */
 
 /* For steppers. */
 

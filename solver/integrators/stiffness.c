@@ -5,6 +5,7 @@
 
 #define FIRST_LOOK 1024     /* steps */
 #define CRAWLING_STEPS 5000 /* expected for the whole run */
+#define HOPELESS_STEPS 1e8
 #define STABILITY_SHARE 0.6 /* of the longest stable step: beyond it, accuracy is not what limits the steps */
 #define SLIDING_SHARE 0.5   /* of the steps */
 
@@ -26,6 +27,17 @@ static void warn_of_chatter(mb_stiffness_watch *w, double expected, diag *d)
                  "run will take about %.2g steps",
                  c->settings.type, w->march->t, expected);
     diag_remedy(d, "use --integrator HHT, which can hold a law at its jump, or smooth the law");
+    w->told = true;
+}
+
+static void warn_of_standstill(mb_stiffness_watch *w, double step, diag *d)
+{
+    const mb_march *m = w->march;
+    const mb_culprit culprit = mb_unknown_culprit(m->course->layout, mb_march_worst_unknown(m));
+    diag_warning(d, culprit.where,
+                 "%s hardly moves: at t = %.6g its steps are %.2g long, and the error is largest at %s",
+                 m->course->settings.type, m->t, step, culprit.text);
+    diag_remedy(d, "look there for a force that jumps or grows without bound, or try --integrator HHT");
     w->told = true;
 }
 
@@ -57,6 +69,7 @@ void mb_stiffness_watch_look(mb_stiffness_watch *w, diag *d)
     if (expected > CRAWLING_STEPS && step < m->course->settings.step / 2) {
         if (m->stepper->stability > 0) warn_if_stiff(w, step, expected, d);
         if (!w->told && (double)w->sliding_steps > SLIDING_SHARE * count) warn_of_chatter(w, expected, d);
+        if (!w->told && expected > HOPELESS_STEPS) warn_of_standstill(w, step, d);
     }
     w->last_look = w->steps;
     w->last_time = m->t;

@@ -216,8 +216,8 @@ static void allocate(mb_tree *tree)
     tree->loads = SPACE_NEW(a, wrench, links);
     tree->reactions = SPACE_NEW(a, wrench, links);
     tree->speeds = ARENA_NEW(a, double, links);
-    tree->efforts = ARENA_NEW(a, double, tree->freedoms);
-    tree->mobilities = ARENA_NEW(a, double, tree->freedoms);
+    tree->efforts = ARENA_NEW(a, double, lanes_round_up(tree->freedoms));
+    tree->mobilities = ARENA_NEW(a, double, lanes_round_up(tree->freedoms));
     tree->change = ARENA_NEW(a, double, tree->freedoms);
     tree->staged = ARENA_NEW(a, double, tree->ode.size);
     double *scales = ARENA_NEW(a, double, tree->ode.size);

@@ -105,7 +105,15 @@ void tree_place(const mb_tree *tree, const double *y, tree_placement *out)
     place_links(tree, 1, tree->link_count, out);
 }
 
-void tree_position_rates(const mb_tree *tree, const double *y, double *f)
+/* p (0, w) / 2 */
+WIDE_PART lanes quaternion_rate(lanes p, const double *w)
+{
+    return SHUFFLED(p, p, 1, 0, 3, 2) * (lanes){-0.5, 0.5, 0.5, -0.5} * w[0] +
+           SHUFFLED(p, p, 2, 3, 0, 1) * (lanes){-0.5, -0.5, 0.5, 0.5} * w[1] +
+           SHUFFLED(p, p, 3, 2, 1, 0) * (lanes){-0.5, 0.5, -0.5, 0.5} * w[2];
+}
+
+WIDE void tree_position_rates(const mb_tree *tree, const double *y, double *f)
 {
     const double *v = y + tree->ode.positions;
     if (!tree->has_balls) {
@@ -115,8 +123,7 @@ void tree_position_rates(const mb_tree *tree, const double *y, double *f)
     for (size_t i = 1; i < tree->link_count; i++) {
         const tree_link *link = &tree->links[i];
         if (link->kind == TREE_BALL) {
-            const mb_quat half_spin = {0, mb_scale(0.5, mb_vec3_load(v + link->v))};
-            mb_quat_store(f + link->q, mb_quat_product(mb_quat_load(y + link->q), half_spin));
+            lanes_store(f + link->q, quaternion_rate(lanes_load(y + link->q), v + link->v));
         } else if (link->kind != TREE_WELD) {
             f[link->q] = v[link->v];
         }

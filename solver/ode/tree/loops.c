@@ -17,11 +17,13 @@ struct tree_loops {
     bool surveyed, *open, *redundant; /* by row of the system, at the last survey */
     size_t count;                     /* of the cuts that are not open; all arrays below are by their place here */
     size_t *cuts;
-    double *scales;     /* the inverse of a row's entry in G if its bodies were free, which takes the units out */
-    double *preference; /* among pivots */
-    double *efforts;    /* y, a row of `freedoms` each */
-    double *matrix;     /* G, count by count; then L in its rows */
-    size_t *order;      /* the rows in the order of their pivots */
+    double *scales;       /* the inverse of a row's entry in G if its bodies were free, which takes the units out */
+    double *preference;   /* among pivots */
+    double *efforts;      /* y, by rows */
+    double *matrix;       /* G; then the factors in the rows of the pivots */
+    double *diagonal;     /* of what is left of G */
+    size_t width, stride; /* of the rows of `efforts` and of `matrix`: whole lanes */
+    size_t *order;        /* the rows in the order of their pivots */
     double *inverse_pivots;
     size_t rank, usual_rank;
     double smallest_pivot, best_smallest_pivot;
@@ -32,18 +34,21 @@ void tree_loops_create(mb_tree *tree)
 {
     arena *a = &tree->course->arena;
     const size_t count = tree->cuts.count, rows = tree->layout->row_count;
+    const size_t width = lanes_round_up(tree->freedoms), stride = lanes_round_up(count);
     tree_loops *l = tree->loops = count > 0 ? ARENA_NEW(a, tree_loops, 1) : NULL;
     if (!l) return;
     *l = (tree_loops){.open = ARENA_NEW(a, bool, rows),
                       .redundant = ARENA_NEW(a, bool, rows),
                       .cuts = ARENA_NEW(a, size_t, count),
                       .order = ARENA_NEW(a, size_t, count),
-                      .efforts = arena_alloc(a, count, tree->freedoms * sizeof(double)),
-                      .matrix = arena_alloc(a, count, count * sizeof(double)),
-                      .mobile = ARENA_NEW(a, double, tree->freedoms)};
-    double **vectors[] = {&l->scales, &l->preference, &l->inverse_pivots, &l->right, &l->defects};
+                      .efforts = arena_alloc(a, count, width * sizeof(double)),
+                      .matrix = arena_alloc(a, count, stride * sizeof(double)),
+                      .width = width,
+                      .stride = stride,
+                      .mobile = ARENA_NEW(a, double, width)};
+    double **vectors[] = {&l->scales, &l->preference, &l->inverse_pivots, &l->diagonal, &l->right, &l->defects};
     for (size_t i = 0; i < COUNT_OF(vectors); i++)
-        *vectors[i] = ARENA_NEW(a, double, count);
+        *vectors[i] = ARENA_NEW(a, double, stride);
 }
 
 bool tree_loops_need_survey(const mb_tree *tree)
@@ -91,6 +96,7 @@ void tree_loops_survey(mb_tree *tree, const mb_motion *at)
     memcpy(l->open, tree->layout->open, tree->layout->row_count * sizeof(bool));
     l->surveyed = true;
     l->count = 0;
+    vector_zero(l->matrix, tree->cuts.count * l->stride);
     l->best_smallest_pivot = 0;
     for (size_t k = 0; k < tree->cuts.count; k++) {
         tree_cut *cut = &tree->cuts.items[k];
@@ -104,31 +110,48 @@ void tree_loops_survey(mb_tree *tree, const mb_motion *at)
     if (l->usual_rank > l->count) l->usual_rank = l->count;
 }
 
-static void form_matrix(mb_tree *tree)
+/* Both have whole lanes, with zeros beyond their ends. */
+WIDE_PART double inner(const double *a, const double *b, size_t width)
+{
+    vec sum = {0};
+    for (size_t i = 0; i < width; i += LANES)
+        sum += lanes_load(a + i) * lanes_load(b + i);
+    return vec_sum(sum)[0];
+}
+
+WIDE_PART void subtract(double *sum, double factor, const double *x, size_t width)
+{
+    for (size_t i = 0; i < width; i += LANES)
+        lanes_add(sum + i, -factor * lanes_load(x + i));
+}
+
+WIDE_PART void form_matrix(mb_tree *tree)
 {
     tree_loops *l = tree->loops;
-    const size_t n = l->count, width = tree->freedoms;
+    const size_t n = l->count, width = l->width, stride = l->stride;
     vector_zero(l->efforts, n * width);
+    for (size_t i = tree->freedoms; i < width; i++)
+        tree->efforts[i] = 0; /* an evaluation that failed may have left NaN */
+    for (size_t k = 0; k < n; k++)
+        tree_climb(tree, &tree->cuts.items[l->cuts[k]], l->efforts + k * width);
     for (size_t k = 0; k < n; k++) {
-        const tree_cut *cut = &tree->cuts.items[l->cuts[k]];
-        double *y = l->efforts + k * width;
-        tree_climb(tree, cut, y);
-        for (size_t i = 0; i < width; i++)
-            l->mobile[i] = y[i] * tree->mobilities[i];
+        for (size_t i = 0; i < width; i += LANES)
+            lanes_store(l->mobile + i, lanes_load(l->efforts + k * width + i) * lanes_load(tree->mobilities + i));
         for (size_t j = 0; j <= k; j++)
-            l->matrix[k * n + j] = l->matrix[j * n + k] = vector_inner(l->mobile, l->efforts + j * width, width);
-        l->right[k] = vector_inner(l->mobile, tree->efforts, width) + cut->bias;
+            l->matrix[k * stride + j] = l->matrix[j * stride + k] = inner(l->mobile, l->efforts + j * width, width);
+        l->diagonal[k] = l->matrix[k * stride + k];
+        l->right[k] = inner(l->mobile, tree->efforts, width) + tree->cuts.items[l->cuts[k]].bias;
     }
 }
 
 /* The place in `order`, from `rank` on, of the best pivot above `least`; `count` if there is none. */
-static size_t choose_pivot(const tree_loops *l, double least)
+WIDE_PART size_t choose_pivot(const tree_loops *l, double least)
 {
     size_t best = l->count;
     double best_rating = 0;
     for (size_t place = l->rank; place < l->count; place++) {
         const size_t k = l->order[place];
-        const double pivot = l->matrix[k * l->count + k] * l->scales[k], rating = pivot * l->preference[k];
+        const double pivot = l->diagonal[k] * l->scales[k], rating = pivot * l->preference[k];
         if (!(pivot > least && rating > best_rating)) continue;
         best = place;
         best_rating = rating;
@@ -136,23 +159,25 @@ static size_t choose_pivot(const tree_loops *l, double least)
     return best;
 }
 
-static void eliminate(tree_loops *l, size_t pivot)
+/* Takes the earlier pivots out of this one's row, and this one out of the diagonal. The row is then a column of L D; in
+ * the places of the earlier pivots it holds round-off. */
+WIDE_PART void eliminate(tree_loops *l, size_t pivot)
 {
-    const size_t n = l->count;
-    const double *pivot_row = l->matrix + pivot * n, inverse = l->inverse_pivots[pivot] = 1 / pivot_row[pivot];
-    for (size_t i = l->rank; i < n; i++) {
-        double *row = l->matrix + l->order[i] * n;
-        const double factor = row[pivot] *= inverse;
-        for (size_t j = l->rank; j < n; j++)
-            row[l->order[j]] -= factor * pivot_row[l->order[j]];
+    double *row = l->matrix + pivot * l->stride;
+    for (size_t i = 0; i + 1 < l->rank; i++) {
+        const double *earlier = l->matrix + l->order[i] * l->stride;
+        subtract(row, earlier[pivot] * l->inverse_pivots[l->order[i]], earlier, l->stride);
     }
+    const double inverse = l->inverse_pivots[pivot] = 1 / l->diagonal[pivot];
+    for (size_t j = 0; j < l->stride; j += LANES)
+        lanes_add(l->diagonal + j, lanes_load(row + j) * -inverse * lanes_load(row + j));
 }
 
-static void factor(tree_loops *l)
+WIDE_PART void factor(tree_loops *l)
 {
     double largest = 0;
     for (size_t k = 0; k < l->count; k++) {
-        const double entry = l->matrix[k * l->count + k] * l->scales[k];
+        const double entry = l->diagonal[k] * l->scales[k];
         l->order[k] = k;
         largest = entry > largest ? entry : largest;
     }
@@ -161,7 +186,7 @@ static void factor(tree_loops *l)
         const size_t place = choose_pivot(l, LEAST_PIVOT * largest);
         if (place == l->count) break;
         const size_t k = l->order[place];
-        const double pivot = l->matrix[k * l->count + k] * l->scales[k];
+        const double pivot = l->diagonal[k] * l->scales[k];
         smallest = pivot < smallest ? pivot : smallest;
         l->order[place] = l->order[l->rank];
         l->order[l->rank++] = k;
@@ -171,29 +196,30 @@ static void factor(tree_loops *l)
 }
 
 /* Turns `right` into the multipliers, and takes their efforts off `efforts`. */
-static void solve(const mb_tree *tree, double *efforts)
+WIDE static void solve(const tree_loops *l, double *efforts)
 {
-    const tree_loops *l = tree->loops;
     double *x = l->right;
-    for (size_t i = 1; i < l->rank; i++)
-        for (size_t j = 0; j < i; j++)
-            x[l->order[i]] -= l->matrix[l->order[i] * l->count + l->order[j]] * x[l->order[j]];
+    for (size_t i = 0; i < l->rank; i++) {
+        const size_t k = l->order[i];
+        for (size_t j = i + 1; j < l->rank; j++)
+            x[l->order[j]] -= l->matrix[k * l->stride + l->order[j]] * (x[k] * l->inverse_pivots[k]);
+    }
     for (size_t i = l->rank; i-- > 0;) {
         const size_t k = l->order[i];
-        double sum = x[k] * l->inverse_pivots[k];
+        double sum = x[k];
         for (size_t j = i + 1; j < l->rank; j++)
-            sum -= l->matrix[l->order[j] * l->count + k] * x[l->order[j]];
-        x[k] = sum;
-        vector_add(efforts, -sum, l->efforts + k * tree->freedoms, tree->freedoms);
+            sum -= l->matrix[k * l->stride + l->order[j]] * x[l->order[j]];
+        x[k] = sum * l->inverse_pivots[k];
+        subtract(efforts, x[k], l->efforts + k * l->width, l->width);
     }
 }
 
-void tree_loops_close(mb_tree *tree)
+WIDE void tree_loops_close(mb_tree *tree)
 {
     tree_loops *l = tree->loops;
     form_matrix(tree);
     factor(l);
-    solve(tree, tree->efforts);
+    solve(l, tree->efforts);
     for (size_t i = 0; i < l->count; i++)
         tree->cuts.items[l->cuts[l->order[i]]].lambda = i < l->rank ? l->right[l->order[i]] : 0;
 }
@@ -226,7 +252,7 @@ double tree_loops_read(mb_tree *tree, bool rates)
 
 void tree_loops_correct(mb_tree *tree, double *change)
 {
-    vector_zero(tree->loops->mobile, tree->freedoms);
-    solve(tree, tree->loops->mobile);
+    vector_zero(tree->loops->mobile, tree->loops->width);
+    solve(tree->loops, tree->loops->mobile);
     tree_descend(tree, tree->loops->mobile, change);
 }
