@@ -62,12 +62,12 @@ static mb_status note_error(void *context, const frame *row, diag *d)
 static measurement measure(const mb_model *model, const mb_settings *settings, const char *suffix)
 {
     measurement m = {model, suffix};
-    const mb_observer observer = {FRAME_HAS(FRAME_POSITION) | FRAME_HAS(FRAME_VELOCITY),
-                                  FRAME_HAS(FRAME_CHANNEL),
-                                  note_layout,
-                                  note_energy,
-                                  note_error,
-                                  &m};
+    const mb_observer observer = {.step_parts = FRAME_HAS(FRAME_POSITION) | FRAME_HAS(FRAME_VELOCITY),
+                                  .row_parts = FRAME_HAS(FRAME_CHANNEL),
+                                  .begin = note_layout,
+                                  .step = note_energy,
+                                  .row = note_error,
+                                  .context = &m};
     diag d = {0};
     assert_ok(mb_run(model, &(mb_run_options){.settings = settings}, &observer, NULL, &d), &d);
     diag_free(&d);
