@@ -1,9 +1,9 @@
 /* solver/linear/frontal.c: our own factors, in the dense fronts of fronts.h.
  *
- * Pivots are chosen in every factorisation, among the rows that are complete in the front. A column that has no sound
- * one there, as that of a massless body, is passed on to the parent. Each pivot clears its whole column (Gauss-Jordan).
- * In fronts this small that is as fast as clearing the lower part, since all columns keep one length and no row is
- * moved, and it saves the triangular solves. */
+ * Pivots are tested in every factorisation, and chosen among the rows that are complete in the front. A column that has
+ * no sound one there, as that of a massless body, is passed on to the parent. Each pivot clears its whole column
+ * (Gauss-Jordan). In fronts this small that is as fast as clearing the lower part, since all columns keep one length
+ * and no row is moved, and it saves the triangular solves. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

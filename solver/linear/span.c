@@ -5,6 +5,7 @@
 
 #include <math.h>
 
+#define TERMS_RESERVED 24 /* for each component, so that steps need not allocate; a row between two bodies has 14 */
 #define PIVOT_SHARE 0.25
 #define ROUND_OFF 1e-17 /* of a vector of length 1 */
 
@@ -45,6 +46,8 @@ mb_span *mb_span_create(arena *a, size_t size)
                       .used = ARENA_NEW(a, bool, size),
                       .components = ARENA_NEW(a, size_t, size),
                       .heap = ARENA_NEW(a, size_t, size)};
+    span->terms.capacity = size * (size < TERMS_RESERVED ? size : TERMS_RESERVED);
+    span->terms.items = ARENA_NEW(a, term, span->terms.capacity);
     return a->failed ? NULL : span;
 }
 

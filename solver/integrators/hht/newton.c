@@ -199,7 +199,9 @@ static bool solve_by_velocity(hht *m)
         if (m->course->may_slide && swings_back(m)) return slide(m);
         const double rate = size / before;
         const bool near_round_off = size <= 1000 * tolerance && rate >= 0.5;
-        renew = !near_round_off && (proper || rate > SLOW_RATE || size * pow(rate, CHEAP_CORRECTIONS) > tolerance);
+        const bool nearly_done = size * rate <= tolerance && m->corrections > 1;
+        renew = !near_round_off && !nearly_done &&
+                (proper || rate > SLOW_RATE || size * pow(rate, CHEAP_CORRECTIONS) > tolerance);
         if (renew && !proper) {
             proper = true;
             m->wary_steps = WARY_STEPS;
