@@ -5,14 +5,16 @@
 #include "base/clock.h"
 #include "base/path.h"
 #include "base/process.h"
-#include "batch/baselines.h"
+#include "batch/baselines/baselines.h"
 #include "batch/interrupt.h"
+#include "batch/migrated_policy.h"
 #include "batch/output_folder.h"
 #include "batch/plan.h"
 #include "batch/workers.h"
-#include "reports/note.h"
-#include "reports/overview.h"
-#include "reports/terminal.h"
+#include "findings/summary.h"
+#include "reports/note/note.h"
+#include "reports/overview/overview.h"
+#include "reports/progress.h"
 
 typedef struct {
     const job_kind *kind;
@@ -69,7 +71,8 @@ static void add_error(const batch_work *w, model_record *record, const diag *d)
 {
     /* Once a model is converted, what stops the work is no fault of the conversion. */
     const check_id check = record->findings.all.count == 0 ? w->kind->stopped : CHECK_RUN;
-    job_word_error(&record->findings, finding_add(&record->findings, check, SUBJECT_MODERN), d);
+    const finding_subject subject = w->request->results ? SUBJECT_FILE : SUBJECT_MODERN;
+    job_word_error(&record->findings, finding_add(&record->findings, check, subject), d);
 }
 
 static void write_note(const batch_work *w, model_record *record, const mb_model *pictured)
@@ -77,7 +80,7 @@ static void write_note(const batch_work *w, model_record *record, const mb_model
     if (!w->request->output) return;
     diag d = {0};
     record->note = output_note_path(&record->findings.arena, record->name);
-    if (record->note && note_write(w->request->output, record, pictured, true, &d) != MB_OK) {
+    if (record->note && note_write(w->request->output, record, pictured, &d) != MB_OK) {
         record->note = NULL;
         add_error(w, record, &d);
     }
@@ -248,6 +251,18 @@ static mb_status work_alone(batch_work *w, diag *d)
     return MB_OK;
 }
 
+static mb_status pass_policies_on(batch_work *w, diag *d)
+{
+    migrated_policy file = {0};
+    const mb_status status = migrated_policy_open(w->request->output, &file, d);
+    for (size_t i = 0; status == MB_OK && i < w->plan.tasks.count; i++) {
+        const batch_task *task = &w->plan.tasks.items[i];
+        if (task->presence == TASK_PRESENT && !task->policy.fault)
+            migrated_policy_set(&file, task->model.name, &task->policy);
+    }
+    return migrated_policy_close(&file, status, w->batch, d);
+}
+
 static mb_status work(batch_work *w, FILE *progress_to, diag *d)
 {
     const char *output = w->request->output;
@@ -257,6 +272,7 @@ static mb_status work(batch_work *w, FILE *progress_to, diag *d)
     for (size_t i = 0; status == MB_OK && output && i < w->plan.tasks.count; i++)
         status = output_retire_note(output, w->plan.tasks.items[i].model.name, d);
     if (status == MB_OK) status = w->kind->alone ? work_alone(w, d) : work_on_many(w, progress_to, d);
+    if (status == MB_OK && w->kind->migration) status = pass_policies_on(w, d);
     plan_free(&w->plan);
     return status;
 }

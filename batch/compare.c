@@ -1,5 +1,5 @@
 /* batch/compare.c: the job of `compare`. Its path is the result under test. */
-#include "batch/agreement.h"
+#include "batch/agreement/agreement.h"
 #include "batch/physics.h"
 
 static mb_status open_results(job *j, const model_file *file, const char *path, result_file **out)

@@ -91,7 +91,7 @@ static void search_folder(search *s, const char *folder, const char *below)
         if (!path || !relative) return;
         if (!is_folder)
             consider_file(s, path, relative);
-        else if (names[i][0] != '.' && !output_folder_is_marked(path))
+        else if (names[i][0] != '.' && !output_folder_is_ours(path))
             search_folder(s, path, relative);
     }
 }

@@ -1,7 +1,7 @@
 /* batch/discovery.h: the models below the paths of a command line, and their names. */
 #ifndef BATCH_DISCOVERY_H
 #define BATCH_DISCOVERY_H
-#include "findings/summary.h"
+#include "findings/record.h"
 
 typedef struct {
     const char *name; /* its path below the PATH that led to it, without the extension, as UTF-8 */

@@ -34,6 +34,11 @@ bool interrupt_requested(void)
     return requested != 0;
 }
 
+const volatile sig_atomic_t *interrupt_flag(void)
+{
+    return &requested;
+}
+
 void interrupt_release(void)
 {
     set_handler(SIG_DFL);

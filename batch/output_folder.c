@@ -8,22 +8,53 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "base/hash.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "model/yaml.h"
+#include "batch/model_file.h"
+#include "findings/summary.h"
 
 #define MARK ".plumbline-output"
 #define PREVIOUS_SUMMARY "summary.previous.json"
-#define PREVIOUS_NOTE "note.previous.html"
-#define MODELS_FOLDER "models"
-#define FREEDYN_FOLDER "freedyn-files"
+#define SOURCES_MARK ".plumbline-sources" /* beside MARK: the folder held the user's models before it held reports */
+enum { DEEPEST_LOOK = 8 };
 
 static mb_status cannot_write(const char *path, diag *d)
 {
     diag_error(d, (diag_place){path, 0}, "cannot write here: %s", strerror(errno));
     diag_remedy(d, "choose another output folder");
     return MB_IO_ERROR;
+}
+
+static bool has_file(arena *a, const char *folder, const char *name)
+{
+    const char *path = path_join(a, folder, name);
+    return path && file_exists(path);
+}
+
+static bool holds_models(arena *a, const char *folder, int depth)
+{
+    const char **names = NULL;
+    size_t count = 0;
+    if (depth > DEEPEST_LOOK || output_folder_is_ours(folder) || file_list(a, folder, &names, &count, NULL) != MB_OK)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        const char *path = path_join(a, folder, names[i]);
+        struct stat about;
+        if (!path || names[i][0] == '.' || lstat(path, &about) != 0) continue;
+        if (S_ISDIR(about.st_mode) ? holds_models(a, path, depth + 1) : model_kind_of(path) != MODEL_KIND_NONE)
+            return true;
+    }
+    return false;
+}
+
+/* Otherwise one `-o .` among the models would hide them from every later search, and the night would pass without them.
+ */
+static mb_status keep_searchable(arena *a, const char *folder, diag *d)
+{
+    /* A CI server may bring an output folder back without its hidden files. */
+    if (has_file(a, folder, MARK) || has_file(a, folder, OUTPUT_SUMMARY) || !holds_models(a, folder, 0)) return MB_OK;
+    const char *mark = path_join(a, folder, SOURCES_MARK);
+    return mark ? file_write(mark, "", 0, d) : diag_no_memory(d);
 }
 
 static mb_status take_lock(arena *a, const char *folder, int *lock, diag *d)
@@ -59,6 +90,7 @@ mb_status output_folder_open(const char *folder, int *lock, diag *d)
     arena a = {0};
     *lock = OUTPUT_NO_LOCK;
     mb_status status = file_make_folders(folder, d);
+    if (status == MB_OK) status = keep_searchable(&a, folder, d);
     if (status == MB_OK) status = take_lock(&a, folder, lock, d);
     if (status == MB_OK) status = retire_overviews(&a, folder, d);
     if (status != MB_OK) {
@@ -74,13 +106,12 @@ void output_folder_close(int lock)
     if (lock != OUTPUT_NO_LOCK) close(lock);
 }
 
-bool output_folder_is_marked(const char *folder)
+bool output_folder_is_ours(const char *folder)
 {
     arena a = {0};
-    const char *mark = path_join(&a, folder, MARK);
-    const bool marked = mark && file_exists(mark);
+    const bool ours = has_file(&a, folder, MARK) && !has_file(&a, folder, SOURCES_MARK);
     arena_free(&a);
-    return marked;
+    return ours;
 }
 
 const char *output_last_summary(arena *a, const char *folder)
@@ -103,10 +134,11 @@ static bool is_reserved(const char *part, bool at_top)
     static const char *const report_extensions[] = {".html", ".md", ".svg", ".png", ".json", ".xml", ".csv"};
     for (size_t i = 0; i < COUNT_OF(report_extensions); i++)
         if (path_has_extension(part, report_extensions[i])) return true;
-    return part[0] == '.' || part[0] == '\0' || text_equal_any_case(part, at_top ? MODELS_FOLDER : FREEDYN_FOLDER);
+    return part[0] == '.' || part[0] == '\0' ||
+           text_equal_any_case(part, at_top ? OUTPUT_MODELS : OUTPUT_FREEDYN_FILES);
 }
 
-static const char *model_file_path(arena *a, const char *name, const char *file)
+const char *output_model_path(arena *a, const char *name, const char *file)
 {
     const char *folder = "";
     for (const char *part = name; folder;) {
@@ -121,26 +153,26 @@ static const char *model_file_path(arena *a, const char *name, const char *file)
 
 const char *output_note_path(arena *a, const char *name)
 {
-    return model_file_path(a, name, "note.html");
+    return output_model_path(a, name, "note.html");
 }
 
 const char *output_samples_path(arena *a, const char *name)
 {
-    return model_file_path(a, name, "samples.json");
+    return output_model_path(a, name, "samples.json");
 }
 
 const char *output_yaml_path(arena *a, const char *name)
 {
     const char *last = path_name(name);
     const bool reserved = text_equal_any_case(without_underscores(a, last, strlen(last)), "plumbline");
-    return a->failed ? NULL : arena_format(a, MODELS_FOLDER "/%s%s.yaml", name, reserved ? "_" : "");
+    return a->failed ? NULL : arena_format(a, OUTPUT_MODELS "/%s%s.yaml", name, reserved ? "_" : "");
 }
 
 mb_status output_retire_note(const char *folder, const char *name, diag *d)
 {
     arena a = {0};
     const char *html = path_join(&a, folder, output_note_path(&a, name));
-    const char *previous = path_join(&a, folder, model_file_path(&a, name, PREVIOUS_NOTE));
+    const char *previous = path_join(&a, folder, output_model_path(&a, name, OUTPUT_PREVIOUS_NOTE));
     const char *markdown = path_with_extension(&a, html, ".md");
     mb_status status = markdown && previous ? MB_OK : diag_no_memory(d);
     if (status == MB_OK && file_exists(html) && rename(html, previous) != 0) status = cannot_write(previous, d);
@@ -169,62 +201,12 @@ mb_status output_retire_notes(const char *folder, const batch_record *batch, dia
     return status;
 }
 
-static mb_status copy_unless_edited(const char *from, const char *to, diag *d)
-{
-    hash_text old, fresh;
-    if (!path_has_extension(to, ".yaml") || doc_yaml_state(to) != DOC_FILE_EDITED) return file_copy(from, to, d);
-    if (hash_file(to, &old, NULL) == MB_OK && hash_file(from, &fresh, NULL) == MB_OK &&
-        text_equal(old.text, fresh.text))
-        return MB_OK;
-    diag_error(d, (diag_place){to, 0}, "this model has been edited, so it is not replaced");
-    diag_remedy(d, "move it away, or choose another output folder");
-    return MB_IO_ERROR;
-}
-
-/* Links are left out. With `whole` false, so are folders, which belong to other models, but for FreeDyn's files. */
-static mb_status copy_folder(arena *a, const char *from, const char *to, bool whole, diag *d)
-{
-    const char **names = NULL;
-    size_t count = 0;
-    mb_status status = from && to ? file_list(a, from, &names, &count, d) : diag_no_memory(d);
-    for (size_t i = 0; status == MB_OK && i < count; i++) {
-        const char *source = path_join(a, from, names[i]), *target = path_join(a, to, names[i]);
-        struct stat about;
-        if (!source || !target) return diag_no_memory(d);
-        if (text_equal(names[i], PREVIOUS_NOTE) || lstat(source, &about) != 0) continue;
-        if (S_ISREG(about.st_mode))
-            status = copy_unless_edited(source, target, d);
-        else if (S_ISDIR(about.st_mode) && (whole || text_equal(names[i], FREEDYN_FOLDER)))
-            status = copy_folder(a, source, target, true, d);
-    }
-    return status;
-}
-
-mb_status output_copy_note(const char *from, const char *to, const char *name, diag *d)
-{
-    arena a = {0};
-    const char *below = model_file_path(&a, name, "");
-    const mb_status status = copy_folder(&a, path_join(&a, from, below), path_join(&a, to, below), false, d);
-    arena_free(&a);
-    return status;
-}
-
-mb_status output_copy_models(const char *from, const char *to, diag *d)
-{
-    arena a = {0};
-    const char *models = path_join(&a, from, MODELS_FOLDER);
-    const mb_status status =
-        file_is_folder(models) ? copy_folder(&a, models, path_join(&a, to, MODELS_FOLDER), true, d) : MB_OK;
-    arena_free(&a);
-    return status;
-}
-
 mb_status output_freedyn_folder(arena *a, const char *folder, const char *name, const char **path, diag *d)
 {
-    *path = path_join(a, folder, model_file_path(a, name, FREEDYN_FOLDER));
+    *path = path_join(a, folder, output_model_path(a, name, OUTPUT_FREEDYN_FILES));
     const char *mark = path_join(a, *path, MARK);
     if (!mark) return diag_no_memory(d);
-    if (output_folder_is_marked(*path)) file_remove_tree(*path);
+    if (output_folder_is_ours(*path)) file_remove_tree(*path);
     if (!file_is_folder(*path)) return file_write(mark, "", 0, d);
     diag_error(d, (diag_place){*path, 0}, "this folder is in the way, and plumbline did not make it");
     diag_remedy(d, "move it, or choose another output folder");

@@ -7,7 +7,7 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "batch/baselines.h"
+#include "batch/baselines/baselines.h"
 #include "batch/output_folder.h"
 
 enum { BUILD_DIGITS = 12 };
@@ -77,12 +77,12 @@ static void add_present(planner *p)
 /* Who names single models does not ask about their neighbours, as long as those are still there. */
 static bool lies_beside_a_named_model(planner *p, const char *name)
 {
-    static const char *const extensions[] = {".yaml", ".yml", ".fds", ".YAML", ".YML", ".FDS"};
     for (size_t i = 0; i < p->request->path_count; i++) {
         if (!file_exists(p->request->paths[i])) continue;
         const char *folder = path_folder(p->arena, p->request->paths[i]);
-        for (size_t k = 0; k < COUNT_OF(extensions); k++)
-            if (file_exists(path_join(p->arena, folder, arena_format(p->arena, "%s%s", name, extensions[k]))))
+        for (size_t k = 0; k < POLICY_EXTENSIONS; k++)
+            if (file_exists(
+                    path_join(p->arena, folder, arena_format(p->arena, "%s%s", name, policy_model_extensions[k]))))
                 return true;
     }
     return false;
@@ -176,7 +176,7 @@ static bool has_same_files(planner *p, const batch_task *task, const model_recor
     for (size_t i = 0; i < earlier->files.count; i++) {
         const record_file *file = &earlier->files.items[i];
         const char *now = file->path;
-        if (text_equal(file->role, "yaml") || text_equal(file->role, "results")) continue;
+        if (text_equal(file->role, "results") && !earlier->migration) return false; /* it judged no run of ours */
         if (text_equal(file->role, "model")) now = task->model.path;
         if (text_equal(file->role, "baseline") && p->request->baseline)
             now = baselines_path(p->arena, p->request->baseline, task->model.name);
@@ -197,6 +197,8 @@ static bool still_passes(planner *p, const batch_task *task, const model_record 
         const finding *f = earlier->findings.all.items[i];
         if (f->verdict == VERDICT_WAIVED && waiver_has_expired(f->waiver.expires, p->batch->date)) return false;
     }
+    const char *same_job = arena_format(p->arena, "plumbline %s ", p->kind->command);
+    if (!same_job || !earlier->command || !text_starts_with(earlier->command, same_job)) return false;
     return (has_baseline_check(earlier) || !p->request->baseline) && has_same_files(p, task, earlier);
 }
 

@@ -1,6 +1,6 @@
 /* batch/verify.c: the jobs of `verify`: a model's own run against physics and its baseline, or results made elsewhere
  * against physics. */
-#include "batch/baselines.h"
+#include "batch/baselines/baselines.h"
 #include "batch/physics.h"
 
 static mb_status open_model(job *j, model_file *file)

@@ -15,8 +15,12 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "batch/interrupt.h"
+#include <limits.h>
+#include <sys/syscall.h>
 
 enum { LOOK_MILLISECONDS = 50 }; /* between looks at the clock */
+
+enum { MOST_PROCESSORS = 4096 };
 
 typedef struct {
     pid_t process; /* 0: this place is free */
@@ -118,9 +122,14 @@ static void give_up(pool *p)
         p->tasks->done(p->tasks->context, p->next, &(worker_outcome){.ending = WORKER_INTERRUPTED});
 }
 
+/* Those that this process may use: a job on a cluster has few of its node's. */
 static size_t processor_count(void)
 {
-    const long count = sysconf(_SC_NPROCESSORS_ONLN);
+    unsigned long allowed[MOST_PROCESSORS / (CHAR_BIT * sizeof(long))] = {0};
+    long count = 0;
+    if (syscall(SYS_sched_getaffinity, 0, sizeof allowed, allowed) < 0) count = sysconf(_SC_NPROCESSORS_ONLN);
+    for (size_t i = 0; i < COUNT_OF(allowed); i++)
+        count += __builtin_popcountl(allowed[i]);
     return count > 0 ? (size_t)count : 1;
 }
 

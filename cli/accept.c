@@ -1,5 +1,5 @@
 /* cli/accept.c: plumbline accept. */
-#include "batch/accept.h"
+#include "batch/baselines/accept.h"
 
 #include <pwd.h>
 #include <stdlib.h>
@@ -9,7 +9,7 @@
 #include "cli/command.h"
 #include "cli/messages.h"
 #include "reports/terminal.h"
-#include "reports/wording.h"
+#include "reports/text/wording.h"
 
 static const char *user_name(arena *a)
 {

@@ -9,7 +9,7 @@
 #include "cli/arguments.h"
 #include "cli/messages.h"
 #include "reports/terminal.h"
-#include "reports/wording.h"
+#include "reports/text/wording.h"
 
 enum { MOST_SHARDS = 10000 };
 
@@ -56,18 +56,19 @@ static void print_warnings_and_errors(const batch_record *batch)
     lookup said = {0};
     for (size_t m = 0; m < batch->models.count; m++)
         for (size_t i = 0; i < batch->models.items[m]->diagnostics.count; i++) {
-            const record_diagnostics one = {.items = &batch->models.items[m]->diagnostics.items[i], .count = 1};
+            const record_diagnostic *entry = &batch->models.items[m]->diagnostics.items[i];
             const size_t count = said.count;
-            if (one.items->level != DIAG_NOTE &&
-                lookup_add_name(&said, &a, wording_diagnostic(&a, one.items), count) >= count)
-                terminal_print_recorded_diagnostics(stderr, &one);
+            if (entry->level != DIAG_NOTE && lookup_add_name(&said, &a, wording_diagnostic(&a, entry), count) >= count)
+                terminal_print_diagnostic(stderr, entry);
         }
     arena_free(&a);
 }
 
 static void print_outcome(const job_kind *kind, const batch_record *batch, const char *output, bool quiet)
 {
-    terminal_print_recorded_diagnostics(stderr, &batch->diagnostics);
+    for (size_t i = 0; i < batch->diagnostics.count; i++)
+        if (!quiet || batch->diagnostics.items[i].level != DIAG_NOTE)
+            terminal_print_diagnostic(stderr, &batch->diagnostics.items[i]);
     print_warnings_and_errors(batch);
     const bool is_one_model = batch->models.count == 1 && batch->models_found == 1 && batch->passed_over.count == 0 &&
                               !batch->diagnostics.count && !batch->previous;

@@ -28,7 +28,7 @@ const cli_command cli_compare = {
                    "in the reference, so no figure depends on units or on the origin.",
     .fewest_operands = 2,
     .most_operands = 2,
-    .groups = {options, cli_import_options, cli_quiet_options},
+    .groups = {options, cli_profile_options, cli_import_options, cli_quiet_options},
     .overrides = true,
     .run = compare,
 };

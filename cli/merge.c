@@ -1,5 +1,5 @@
 /* cli/merge.c: plumbline merge. */
-#include "batch/merge.h"
+#include "batch/merge/merge.h"
 
 #include "cli/batches.h"
 #include "cli/messages.h"

@@ -5,15 +5,16 @@
 
 #include "base/format.h"
 #include "cli/command.h"
+#include "reports/terminal.h"
 
 int cli_conclude(mb_status status, diag *d, bool quiet)
 {
     for (size_t i = 0; i < d->count; i++) {
         const diag_entry *entry = &d->entries[i];
         if (quiet && status == MB_OK && entry->level == DIAG_NOTE) continue;
-        char *text = diag_entry_text(entry);
-        fprintf(stderr, "%s%s\n", entry->file ? "" : "plumbline: ", text ? text : entry->message);
-        free(text);
+        const record_diagnostic shown = record_diagnostic_of(entry);
+        if (!shown.file) fputs("plumbline: ", stderr);
+        terminal_print_diagnostic(stderr, &shown);
     }
     if (d->lost) fputs("plumbline: out of memory\n", stderr);
     diag_free(d);

@@ -1,6 +1,7 @@
 /* cli/modes.c: plumbline modes. */
 #include <stdio.h>
 
+#include "base/text.h"
 #include "batch/output_folder.h"
 #include "cli/arguments.h"
 #include "cli/messages.h"
@@ -20,21 +21,17 @@ static int modes(cli_arguments *arguments)
     const mb_modes_request request = {.settle = arguments->settle, .after_run = has_override(arguments, "end-time")};
     model_file file = {0};
     mb_modes found = {0};
-    text_buffer summary = {0};
     diag d = {0};
     int lock = OUTPUT_NO_LOCK;
     mb_status status = model_file_open(arguments->operands.items[0], &options, &file, &d);
     if (status == MB_OK && arguments->output) status = output_folder_open(arguments->output, &lock, &d);
     if (status == MB_OK) status = mb_modes_find(file.model, request, &found, &d);
-    if (status == MB_OK) modes_summarise(file.model, &found, &summary);
     if (status == MB_OK && arguments->output) status = modes_write(arguments->output, file.model, &found, &d, &d);
-    if (status == MB_OK && arguments->output) text_format(&summary, "\nReport: %s/index.html\n", arguments->output);
-    if (summary.failed) status = diag_no_memory(&d);
     const int code = cli_conclude(status, &d, arguments->quiet);
-    fputs(text_view(&summary), stdout);
+    if (status == MB_OK) modes_print(stdout, file.model, &found);
+    if (status == MB_OK && arguments->output) printf("\nReport: %s/index.html\n", arguments->output);
     const bool refused = found.refusal != NULL;
     output_folder_close(lock);
-    text_free(&summary);
     arena_free(&found.arena);
     model_file_close(&file);
     return code == 0 && refused ? verdict_exit_code(VERDICT_UNPROVEN) : code;

@@ -2,11 +2,9 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
 
 #include "base/clock.h"
-#include "base/text.h"
+#include "reports/terminal.h"
 
 #define FIRST_DELAY 0.5 /* s */
 #define INTERVAL 0.1
@@ -15,7 +13,7 @@
 run_bar run_bar_start(double end_time, bool wanted)
 {
     const double now = clock_seconds();
-    const bool visible = wanted && isatty(STDERR_FILENO) && !text_equal(getenv("TERM"), "dumb");
+    const bool visible = wanted && terminal_is_interactive(stderr);
     return (run_bar){end_time, now, visible ? now + FIRST_DELAY : INFINITY, false};
 }
 

@@ -5,7 +5,7 @@
  * value of each over all steps, so that a short pulse between two of them is not missed. */
 #ifndef COMPARE_BASELINE_H
 #define COMPARE_BASELINE_H
-#include "findings/summary.h"
+#include "findings/record.h"
 #include "results/track.h"
 
 #define BASELINE_FORMAT 1

@@ -159,8 +159,7 @@ static void add_table(const change_survey *s, finding *of)
                                     "Difference", "Largest difference in the run", "At t"};
     finding_table *table = finding_add_table(
         s->list, of, finding_text(s->list, "What changes: values at t = %.6g", s->end), COUNT_OF(headings));
-    for (size_t i = 0; i < COUNT_OF(headings); i++)
-        finding_cell(s->list, table, "%s", headings[i]);
+    finding_row(s->list, table, headings);
     for (int measures = 1; measures >= 0; measures--)
         for (size_t k = 0; k < s->pairing.quantities.count; k++)
             if ((s->changes[k].of->kind == COMPARE_MEASURE) == measures) add_row(s, table, &s->changes[k]);

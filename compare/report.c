@@ -68,8 +68,7 @@ static void add_table(const comparison *c, const char *how, finding_list *list, 
         "Quantities", "Largest scaled difference", "Limit", "In", "At t", "Difference", "Scale"};
     finding_table *table =
         finding_add_table(list, f, finding_text(list, "Differences%s by kind of quantity", how), COUNT_OF(headings));
-    for (size_t i = 0; i < COUNT_OF(headings); i++)
-        finding_cell(list, table, "%s", headings[i]);
+    finding_row(list, table, headings);
     for (compare_kind kind = 0; kind < COMPARE_KINDS; kind++) {
         const compare_peak *peak = &c->kinds[kind];
         if (!peak->channel) continue;

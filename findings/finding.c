@@ -140,6 +140,12 @@ void finding_cell(finding_list *list, finding_table *table, const char *format, 
     va_end(arguments);
 }
 
+void finding_row(finding_list *list, finding_table *table, const char *const *cells)
+{
+    for (size_t i = 0; i < table->column_count; i++)
+        finding_cell(list, table, "%s", cells[i]);
+}
+
 void finding_list_free(finding_list *list)
 {
     arena_free(&list->arena);

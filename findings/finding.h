@@ -115,6 +115,7 @@ finding_series *finding_add_series(finding_list *list, finding_plot *plot, const
 void finding_series_add(finding_series *series, double x, double y); /* allocates nothing */
 finding_table *finding_add_table(finding_list *list, finding *of, const char *title, size_t column_count);
 void finding_cell(finding_list *list, finding_table *table, const char *format, ...) PRINTF_LIKE(3, 4);
+void finding_row(finding_list *list, finding_table *table, const char *const *cells); /* one for each column */
 void finding_list_free(finding_list *list);
 
 /* Pass if value + uncertainty <= limit, fail if value - uncertainty > limit or the value is NaN, else unproven. */

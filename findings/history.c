@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "findings/summary.h"
 
 /* A figure creeps if it has risen at least twice without falling, and at that pace reaches its limit soon. */
 enum { CREEP_LEAST_RISES = 2, CREEP_RUNS_AHEAD = 20 };

@@ -2,7 +2,7 @@
 #ifndef FINDINGS_HISTORY_H
 #define FINDINGS_HISTORY_H
 #include "base/lookup.h"
-#include "findings/summary.h"
+#include "findings/record.h"
 
 #define HISTORY_LENGTH 20 /* earlier values that a check keeps */
 

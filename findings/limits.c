@@ -1,8 +1,6 @@
 /* findings/limits.c: the names and default values of the limits. */
 #include "findings/limits.h"
 
-#include "base/text.h"
-
 static const struct {
     const char *name;
     double standard;
@@ -41,14 +39,4 @@ check_limits limits_default(void)
 const char *limit_name(limit_id limit)
 {
     return limits[limit].name;
-}
-
-bool limit_from_name(const char *name, limit_id *out)
-{
-    for (size_t i = 0; i < LIMIT_COUNT; i++) {
-        if (!text_equal(name, limits[i].name)) continue;
-        *out = (limit_id)i;
-        return true;
-    }
-    return false;
 }

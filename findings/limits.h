@@ -35,5 +35,5 @@ typedef struct {
 
 check_limits limits_default(void);
 const char *limit_name(limit_id limit); /* as users write it: "energy_gain" */
-bool limit_from_name(const char *name, limit_id *out);
+
 #endif

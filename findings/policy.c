@@ -17,7 +17,7 @@ typedef struct policy_file {
     diag fault;
 } policy_file;
 
-static const char *const model_extensions[] = {".yaml", ".yml", ".fds", ".YAML", ".YML", ".FDS"};
+const char *const policy_model_extensions[POLICY_EXTENSIONS] = {".yaml", ".yml", ".fds", ".YAML", ".YML", ".FDS"};
 
 static bool fits(const char *pattern, const char *name)
 {
@@ -73,8 +73,8 @@ static void warn_if_idle(policy_library *library, const char *folder, const poli
 {
     arena *a = &library->arena;
     if (!section->pattern || exists_below(a, folder, section->pattern, "")) return;
-    for (size_t i = 0; i < COUNT_OF(model_extensions); i++)
-        if (exists_below(a, folder, section->pattern, model_extensions[i])) return;
+    for (size_t i = 0; i < POLICY_EXTENSIONS; i++)
+        if (exists_below(a, folder, section->pattern, policy_model_extensions[i])) return;
     const char *closest = closest_name(a, folder, section->pattern);
     diag_warning(&library->warnings, section->where, "\"%s\" names no model or folder, so this entry has no effect",
                  section->pattern);
@@ -109,7 +109,7 @@ static const policy_file *file_of_folder(policy_library *library, const char *fo
 static void lay_over(arena *a, const policy_section *section, policy *onto)
 {
     for (size_t i = 0; i < LIMIT_COUNT; i++)
-        if (section->limits.of[i] > 0) onto->limits.of[i] = section->limits.of[i];
+        if (section->limits.of[i] > 0) onto->limits.of[i] = onto->stated.of[i] = section->limits.of[i];
     if (section->units.length) onto->units.length = section->units.length;
     if (section->units.mass) onto->units.mass = section->units.mass;
     if (section->units.time) onto->units.time = section->units.time;

@@ -4,10 +4,16 @@
 #ifndef FINDINGS_POLICY_H
 #define FINDINGS_POLICY_H
 #include "base/lookup.h"
-#include "findings/summary.h"
+#include "findings/record.h"
 #include "findings/waiver.h"
+#include "model/doc.h"
 
 #define POLICY_FILE "plumbline.yaml"
+#define POLICY_FORMAT 1
+
+/* What the name of a model may lack to be that of its file. */
+enum { POLICY_EXTENSIONS = 6 };
+extern const char *const policy_model_extensions[POLICY_EXTENSIONS];
 
 typedef enum { POLICY_READING_UNSET, POLICY_READING_FREEDYN, POLICY_READING_AUTHOR } policy_reading;
 
@@ -35,6 +41,7 @@ typedef struct {
 
 typedef struct {
     check_limits limits;
+    check_limits stated; /* those of them that a file sets; 0 for the others */
     record_units units;
     policy_reading reading;
     waiver_list waivers;
@@ -45,4 +52,9 @@ typedef struct {
 /* `limits` are those that hold where no file says otherwise. Without memory the library's arena has `failed` set. */
 policy policy_of_model(policy_library *library, const char *model_path, const check_limits *limits);
 void policy_library_free(policy_library *library);
+
+/* The limits, units and waivers that bear on a YAML model, as an entry for `models`; NULL if there are none. */
+doc_node *policy_entry(doc *tree, const policy *of);
+/* The key under `models` that names this file and no other. NULL without memory. */
+const char *policy_key(arena *a, const char *relative_path);
 #endif

@@ -11,7 +11,6 @@
 #include "findings/policy.h"
 #include "model/yaml.h"
 
-#define POLICY_FORMAT 1
 #define UNUSABLE "have a " POLICY_FILE " that cannot be used"
 
 typedef struct {

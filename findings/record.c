@@ -43,19 +43,27 @@ const char *record_level_name(diag_level level)
     return level == DIAG_NOTE ? "note" : level == DIAG_WARNING ? "warning" : "error";
 }
 
+record_diagnostic record_diagnostic_of(const diag_entry *entry)
+{
+    return (record_diagnostic){entry->level, entry->file, entry->line, entry->message, entry->remedy, entry->cause};
+}
+
+void record_diagnostics_add(arena *a, record_diagnostics *to, record_diagnostic added)
+{
+    record_diagnostic *copy = ARENA_PUSH(a, *to);
+    if (!copy) return;
+    *copy = (record_diagnostic){added.level,
+                                arena_text(a, added.file),
+                                added.line,
+                                arena_text(a, added.message),
+                                arena_text(a, added.remedy),
+                                arena_text(a, added.cause)};
+}
+
 static void add_diagnostics(arena *a, record_diagnostics *to, const diag *from)
 {
-    for (size_t i = 0; from && i < from->count; i++) {
-        const diag_entry *entry = &from->entries[i];
-        record_diagnostic *copy = ARENA_PUSH(a, *to);
-        if (!copy) return;
-        *copy = (record_diagnostic){entry->level,
-                                    arena_text(a, entry->file),
-                                    entry->line,
-                                    arena_text(a, entry->message),
-                                    arena_text(a, entry->remedy),
-                                    arena_text(a, entry->cause)};
-    }
+    for (size_t i = 0; from && i < from->count; i++)
+        record_diagnostics_add(a, to, record_diagnostic_of(&from->entries[i]));
 }
 
 void model_record_add_diagnostics(model_record *record, const diag *from)
@@ -150,7 +158,8 @@ static verdict worst_answer(verdict a, verdict b)
     return worst == VERDICT_PASS && (a == VERDICT_WAIVED || b == VERDICT_WAIVED) ? VERDICT_WAIVED : worst;
 }
 
-bool model_record_judges_freedyn(const model_record *record, const finding *f)
+/* It does not count, and holds FreeDyn's own results, or our copy of its method, against physics. */
+static bool judges_freedyn(const model_record *record, const finding *f)
 {
     return record->migration && !f->counts && f->subject != SUBJECT_MODERN && check_is_physics(f->check) &&
            f->check != CHECK_CONVERGENCE;
@@ -161,7 +170,7 @@ record_answers model_record_answers(const model_record *record)
     record_answers answers = {VERDICT_SKIPPED, VERDICT_SKIPPED, VERDICT_SKIPPED, VERDICT_SKIPPED};
     for (size_t i = 0; i < record->findings.all.count; i++) {
         const finding *f = record->findings.all.items[i];
-        if (model_record_judges_freedyn(record, f)) answers.freedyn = worst_answer(answers.freedyn, f->verdict);
+        if (judges_freedyn(record, f)) answers.freedyn = worst_answer(answers.freedyn, f->verdict);
         if (!f->counts || (f->check == CHECK_RUN && f->verdict == VERDICT_PASS)) continue;
         const bool of_legacy_run = f->check == CHECK_RUN && record->migration && f->subject != SUBJECT_MODERN;
         if (f->check == CHECK_CONVERSION)
@@ -206,8 +215,7 @@ const finding *model_record_freedyn_fault(const model_record *record)
     const finding *worst = NULL;
     for (size_t i = 0; i < record->findings.all.count; i++) {
         const finding *f = record->findings.all.items[i];
-        if (model_record_judges_freedyn(record, f) && f->verdict == VERDICT_FAIL && finding_weighs_more(f, worst))
-            worst = f;
+        if (judges_freedyn(record, f) && f->verdict == VERDICT_FAIL && finding_weighs_more(f, worst)) worst = f;
     }
     return worst;
 }

@@ -28,12 +28,26 @@ static void put_text(arena *a, json_object *parent, const char *key, const char 
     if (valid) put(a, parent, key, json_object_new_string(valid));
 }
 
+static void put_null(arena *a, json_object *parent, const char *key)
+{
+    if (!parent || json_object_object_add(parent, key, NULL) != 0) a->failed = true;
+}
+
+/* For a key that scripts may count on. */
+static void put_text_or_null(arena *a, json_object *parent, const char *key, const char *text)
+{
+    if (text)
+        put_text(a, parent, key, text);
+    else
+        put_null(a, parent, key);
+}
+
 static void put_number(arena *a, json_object *parent, const char *key, double value)
 {
     if (isfinite(value))
         put(a, parent, key, json_object_new_double_s(value, number_exact(value).text));
-    else if (!parent || json_object_object_add(parent, key, NULL) != 0)
-        a->failed = true;
+    else
+        put_null(a, parent, key);
 }
 
 static void put_count(arena *a, json_object *parent, const char *key, size_t count)
@@ -156,9 +170,9 @@ static void fill_model(arena *a, json_object *entry, const model_record *record)
     put_text(a, entry, "source", record->source);
     put_text(a, entry, "description", record->description);
     put_text(a, entry, "verdict", verdict_name(model_record_verdict(record)));
-    put_text(a, entry, "note", record->note);
-    put_text(a, entry, "yaml", record->yaml);
+    put_text_or_null(a, entry, "note", record->note);
     if (record->migration) {
+        put_text_or_null(a, entry, "yaml", record->yaml);
         const record_answers of = model_record_answers(record);
         json_object *answers = put_object(a, entry, "answers");
         put_text(a, answers, "converted", verdict_name(of.converted));

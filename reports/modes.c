@@ -1,14 +1,14 @@
 #include "reports/modes.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/file.h"
 #include "base/number.h"
 #include "base/path.h"
-#include "reports/document.h"
-#include "reports/html.h"
-#include "reports/wording.h"
+#include "reports/terminal.h"
+#include "reports/text/document.h"
+#include "reports/text/html.h"
+#include "reports/text/wording.h"
 
 #define NOTABLE_SHARE 0.01 /* of a mode's energy: a body with less is not shown in its shape */
 enum { RIGID_COORDINATES = 6, MOST_SHAPES = 30 };
@@ -101,20 +101,13 @@ static const char *stability_of(const mb_mode *mode)
     return creal(mode->s) < 0 ? "damped" : "undamped";
 }
 
-static void add_heading(report *r, finding_table *table, const char *const *heading, size_t count)
-{
-    table->column_count = count;
-    for (size_t i = 0; i < count; i++)
-        finding_cell(&r->texts, table, "%s", heading[i]);
-}
-
 static finding_table table_of_modes(report *r)
 {
     static const char *const heading[] = {
         "mode", "frequency (Hz)", "damped (Hz)", "damping ratio", "eigenvalue (1/s)", "stability", "most energy"};
     finding_list *list = &r->texts;
-    finding_table table = {0};
-    add_heading(r, &table, heading, COUNT_OF(heading));
+    finding_table table = {.column_count = COUNT_OF(heading)};
+    finding_row(&r->texts, &table, heading);
     for (size_t i = 0; i < r->found->spectrum.modes.count; i++) {
         const mb_mode *mode = &r->found->spectrum.modes.items[i];
         const double complex s = mode->s;
@@ -130,38 +123,27 @@ static finding_table table_of_modes(report *r)
     return table;
 }
 
-static void print_table(const finding_table *table, text_buffer *out)
-{
-    const size_t columns = table->column_count;
-    for (size_t i = 0; i < table->cells.count; i++) {
-        int width = 0;
-        for (size_t k = i % columns; k < table->cells.count; k += columns)
-            width = (int)fmax(width, (double)strlen(table->cells.items[k]));
-        const bool last = i % columns == columns - 1;
-        text_format(out, "%-*s%s", last ? 0 : width, table->cells.items[i], last ? "\n" : "  ");
-    }
-}
-
-void modes_summarise(const mb_model *model, const mb_modes *found, text_buffer *out)
+void modes_print(FILE *to, const mb_model *model, const mb_modes *found)
 {
     report r = {model, found};
-    text_format(out, "%s%s: %s\n", found->refusal ? "UNPROVEN: " : "", model->name, outcome(&r));
-    if (found->refusal && found->remedy) text_format(out, "What to do: %s.\n", found->remedy);
-    if (!found->refusal) text_format(out, "%s\n%s\n", describe_state(&r), describe_freedoms(&r));
+    terminal_print_text(
+        to, finding_text(&r.texts, "%s%s: %s", found->refusal ? "UNPROVEN: " : "", model->name, outcome(&r)));
+    fputc('\n', to);
+    if (found->refusal && found->remedy) fprintf(to, "What to do: %s.\n", found->remedy);
+    if (!found->refusal) fprintf(to, "%s\n%s\n", describe_state(&r), describe_freedoms(&r));
     if (found->spectrum.modes.count > 0) {
         const finding_table table = table_of_modes(&r);
-        text_add(out, "\n");
-        print_table(&table, out);
+        fputc('\n', to);
+        terminal_print_table(to, &table);
     }
-    out->failed |= r.texts.arena.failed;
     finding_list_free(&r.texts);
 }
 
 static void write_state(report *r, document *page)
 {
     static const char *const heading[] = {"body", "x", "y", "z", "moved by", "turned by (rad)"};
-    finding_table table = {0};
-    add_heading(r, &table, heading, COUNT_OF(heading));
+    finding_table table = {.column_count = COUNT_OF(heading)};
+    finding_row(&r->texts, &table, heading);
     for (size_t b = 0; b < r->model->bodies.count; b++) {
         const mb_body *body = &r->model->bodies.items[b];
         const double *q = r->found->q + r->found->bodies[b].q;
@@ -188,8 +170,8 @@ static void write_shape(report *r, size_t index, document *page)
 {
     static const char *const heading[] = {"body", "energy", "x", "y", "z", "about x", "about y", "about z"};
     const mb_mode *mode = &r->found->spectrum.modes.items[index];
-    finding_table table = {0};
-    add_heading(r, &table, heading, COUNT_OF(heading));
+    finding_table table = {.column_count = COUNT_OF(heading)};
+    finding_row(&r->texts, &table, heading);
     for (size_t b = 0; b < r->model->bodies.count; b++) {
         if (b != mode->body && mode->shares[b] < NOTABLE_SHARE) continue;
         finding_cell(&r->texts, &table, "%s", body_name(r, b));

@@ -5,12 +5,11 @@
 #include <sys/utsname.h>
 
 #include "base/file.h"
-#include "base/path.h"
-#include "reports/html.h"
-#include "reports/note_parts.h"
-#include "reports/overview.h"
+#include "reports/note/parts.h"
+#include "reports/overview/overview.h"
 #include "reports/terminal.h"
-#include "reports/wording.h"
+#include "reports/text/html.h"
+#include "reports/text/wording.h"
 
 #if defined(__GNUC__) && !defined(__clang__)
 #define COMPILER "GCC " __VERSION__
@@ -34,12 +33,6 @@ static const char *outcome(arena *a, const batch_record *batch)
     return batch->partial ? wording_format(a, "The run is incomplete: %s. %s", batch->partial_reason, text) : text;
 }
 
-static void add_cells(finding_list *list, finding_table *table, const char *const *cells)
-{
-    for (size_t i = 0; i < table->column_count; i++)
-        finding_cell(list, table, "%s", cells[i]);
-}
-
 static finding_table describe_program(finding_list *list, const batch_record *batch)
 {
     struct utsname system;
@@ -54,7 +47,7 @@ static finding_table describe_program(finding_list *list, const batch_record *ba
                                    {"command", batch->command ? batch->command : ""}};
     finding_table table = {.column_count = 2};
     for (size_t i = 0; i < COUNT_OF(rows); i++)
-        add_cells(list, &table, rows[i]);
+        finding_row(list, &table, rows[i]);
     return table;
 }
 
@@ -76,13 +69,14 @@ static const finding *telling_demand(const model_record *record)
 static void print_cases(FILE *to, finding_list *list, const batch_record *batch)
 {
     finding_table table = {.column_count = COUNT_OF(case_heading)};
-    add_cells(list, &table, case_heading);
+    finding_row(list, &table, case_heading);
     for (size_t i = 0; i < batch->models.count; i++) {
         const model_record *record = batch->models.items[i];
         const finding *f = telling_demand(record);
-        add_cells(list, &table,
-                  (const char *const[]){record->name, verdict_name(model_record_verdict(record)), f->part, f->expected,
-                                        f->obtained, wording_figure(f->value).text, wording_figure(f->limit).text});
+        finding_row(list, &table,
+                    (const char *const[]){record->name, verdict_name(model_record_verdict(record)), f->part,
+                                          f->expected, f->obtained, wording_figure(f->value).text,
+                                          wording_figure(f->limit).text});
     }
     terminal_print_table(to, &table);
 }
@@ -210,12 +204,5 @@ static mb_status write_page(const char *path, const batch_record *batch, diag *d
 
 mb_status qualification_write(const char *output_folder, const batch_record *batch, diag *d)
 {
-    arena a = {0};
-    const char *page = path_join(&a, output_folder, "index.html"), *junit = path_join(&a, output_folder, "junit.xml");
-    const char *summary = path_join(&a, output_folder, "summary.json");
-    mb_status status = a.failed ? diag_no_memory(d) : write_page(page, batch, d);
-    if (status == MB_OK) status = overview_write_junit(junit, batch, d);
-    if (status == MB_OK) status = summary_write(summary, batch, d);
-    arena_free(&a);
-    return status;
+    return overview_write_with(output_folder, batch, write_page, d);
 }

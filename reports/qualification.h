@@ -4,11 +4,11 @@
 #define REPORTS_QUALIFICATION_H
 #include <stdio.h>
 
-#include "findings/summary.h"
+#include "findings/record.h"
 
 /* The outcome, the program and machine, a row per case, and every demand that was not met. With `quiet`, the outcome
  * alone. `output_folder` may be NULL. */
 void qualification_print(FILE *to, const batch_record *batch, const char *output_folder, bool quiet);
-/* index.html, with every demand and a place to sign; junit.xml and, last, summary.json. */
+/* As overview_write, with an index.html that has every demand and a place to sign. */
 mb_status qualification_write(const char *output_folder, const batch_record *batch, diag *d);
 #endif

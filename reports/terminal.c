@@ -6,15 +6,15 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "base/clock.h"
 #include "base/path.h"
-#include "reports/attention.h"
-#include "reports/escape.h"
-#include "reports/wording.h"
+#include "reports/overview/attention.h"
+#include "reports/text/escape.h"
+#include "reports/text/outcome.h"
+#include "reports/text/wording.h"
 
-enum { VERDICT_WIDTH = 10, WIDEST_NAME = 48, BAR_WIDTH = 24, LONGEST_FULL_TABLE = 50 };
+enum { VERDICT_WIDTH = 10, WIDEST_NAME = 48, LONGEST_FULL_TABLE = 50 };
 
-static bool is_terminal(FILE *to)
+bool terminal_is_interactive(FILE *to)
 {
     return isatty(fileno(to)) && !text_equal(getenv("TERM"), "dumb");
 }
@@ -23,7 +23,8 @@ static bool is_terminal(FILE *to)
 static size_t line_width(FILE *to)
 {
     struct winsize size;
-    return is_terminal(to) && ioctl(fileno(to), TIOCGWINSZ, &size) == 0 && size.ws_col >= 40 ? size.ws_col : 0;
+    return terminal_is_interactive(to) && ioctl(fileno(to), TIOCGWINSZ, &size) == 0 && size.ws_col >= 40 ? size.ws_col
+                                                                                                         : 0;
 }
 
 static void pad(FILE *to, size_t used, size_t width)
@@ -41,12 +42,17 @@ static void print_text(FILE *to, const char *text, size_t width)
     text_free(&safe);
 }
 
+void terminal_print_text(FILE *to, const char *text)
+{
+    print_text(to, text, 0);
+}
+
 static void print_coloured(FILE *to, verdict v, const char *text, size_t width)
 {
     static const char *const colours[] = {[VERDICT_PASS] = "32",     [VERDICT_FAIL] = "1;31", [VERDICT_ERROR] = "1;35",
                                           [VERDICT_UNPROVEN] = "33", [VERDICT_SKIPPED] = "2", [VERDICT_WAIVED] = "36"};
     const char *no_colour = getenv("NO_COLOR");
-    const bool coloured = is_terminal(to) && !(no_colour && *no_colour);
+    const bool coloured = terminal_is_interactive(to) && !(no_colour && *no_colour);
     if (coloured) fprintf(to, "\033[%sm", colours[v]);
     print_text(to, text, 0);
     if (coloured) fputs("\033[0m", to);
@@ -132,7 +138,7 @@ void terminal_print_model(FILE *to, const model_record *record, bool with_tables
 {
     arena a = {0};
     terminal_print_outcome(to, model_record_verdict(record),
-                           wording_format(&a, "%s: %s", record->name, wording_model_outcome(&a, record)));
+                           wording_format(&a, "%s: %s", record->name, outcome_of_model(&a, record)));
     for (size_t i = 0; i < record->findings.all.count; i++) {
         const finding *f = record->findings.all.items[i];
         print_finding(to, &a, record, f);
@@ -158,7 +164,7 @@ static void print_row(FILE *to, arena *a, const model_record *record, size_t nam
         print_coloured(to, of.matches, wording_answer(of.matches), 19);
         print_coloured(to, of.physics, wording_answer(of.physics), 15);
         verdict colour;
-        const char *own = wording_freedyn_answer(record, &colour);
+        const char *own = outcome_of_freedyn(record, &colour);
         print_coloured(to, colour, own, 0);
     } else {
         const finding *f = model_record_decisive(record);
@@ -240,7 +246,7 @@ static void print_news(FILE *to, arena *a, const batch_record *batch)
 void terminal_print_batch(FILE *to, const batch_record *batch, const char *output_folder, bool quiet)
 {
     arena a = {0};
-    terminal_print_outcome(to, batch_record_verdict(batch), wording_batch_outcome(&a, batch));
+    terminal_print_outcome(to, batch_record_verdict(batch), outcome_of_batch(&a, batch));
     if (!quiet) {
         print_news(to, &a, batch);
         print_rows(to, &a, batch);
@@ -255,66 +261,11 @@ void terminal_print_batch(FILE *to, const batch_record *batch, const char *outpu
     arena_free(&a);
 }
 
-static void print_diagnostic(FILE *to, const record_diagnostic *entry)
+void terminal_print_diagnostic(FILE *to, const record_diagnostic *entry)
 {
     arena a = {0};
     const char *text = wording_diagnostic(&a, entry);
     print_text(to, a.failed ? entry->message : text, 0);
     fputc('\n', to);
     arena_free(&a);
-}
-
-void terminal_print_diagnostics(FILE *to, const diag *d)
-{
-    for (size_t i = 0; i < d->count; i++) {
-        const diag_entry *e = &d->entries[i];
-        print_diagnostic(to, &(record_diagnostic){e->level, e->file, e->line, e->message, e->remedy, e->cause});
-    }
-    if (d->lost) fputs("further messages were lost for lack of memory\n", to);
-}
-
-void terminal_print_recorded_diagnostics(FILE *to, const record_diagnostics *diagnostics)
-{
-    for (size_t i = 0; i < diagnostics->count; i++)
-        print_diagnostic(to, &diagnostics->items[i]);
-}
-
-static void draw_bar(const progress *p)
-{
-    fputs("\r\033[K[", p->to);
-    for (size_t i = 0; i < BAR_WIDTH; i++)
-        fputc(i * p->total < p->done * BAR_WIDTH ? '#' : '.', p->to);
-    fprintf(p->to, "] %zu/%zu", p->done, p->total);
-    if (p->troubled) fprintf(p->to, ", %zu not passed", p->troubled);
-    if (p->done > 0 && p->done < p->total)
-        fprintf(p->to, ", about %.0f s left",
-                ceil((clock_seconds() - p->started) * (double)(p->total - p->done) / (double)p->done));
-    fflush(p->to);
-}
-
-progress progress_start(FILE *to, size_t total)
-{
-    const progress p = {.to = to, .total = total, .started = clock_seconds(), .bar = to && is_terminal(to)};
-    if (p.bar) draw_bar(&p);
-    return p;
-}
-
-void progress_model_done(progress *p, const model_record *record)
-{
-    const verdict v = model_record_verdict(record);
-    p->done++;
-    p->troubled += v != VERDICT_PASS;
-    if (p->bar) draw_bar(p);
-    if (p->bar || !p->to) return;
-    fprintf(p->to, "[%zu/%zu] %-*s", p->done, p->total, VERDICT_WIDTH - 1, verdict_name(v));
-    print_text(p->to, record->name, 0);
-    fprintf(p->to, " (%.1f s)\n", record->seconds);
-    fflush(p->to);
-}
-
-void progress_end(progress *p)
-{
-    if (!p->bar) return;
-    fputs("\r\033[K", p->to);
-    fflush(p->to);
 }

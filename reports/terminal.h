@@ -1,10 +1,10 @@
-/* reports/terminal.h: findings, diagnostics and progress as text. Colour and the bar appear on a terminal only, and
- * colour not under NO_COLOR. The first line of a batch or a model says the outcome. */
+/* reports/terminal.h: findings and diagnostics as text. Colour appears on a terminal only, and
+ * not under NO_COLOR. The first line of a batch or a model says the outcome. */
 #ifndef REPORTS_TERMINAL_H
 #define REPORTS_TERMINAL_H
 #include <stdio.h>
 
-#include "findings/summary.h"
+#include "findings/record.h"
 
 /* The outcome, a row per model, what needs attention, and where the report is (`output_folder` may be NULL). With
  * `quiet`, the outcome alone. The batch's and the models' diagnostics are not printed. */
@@ -15,18 +15,8 @@ void terminal_print_outcome(FILE *to, verdict v, const char *outcome); /* "PASS:
 /* A line with a word in the verdict's colour and a name, and below it the remark, which may be NULL. */
 void terminal_print_item(FILE *to, verdict v, const char *word, const char *name, const char *remark);
 void terminal_print_table(FILE *to, const finding_table *table);
-void terminal_print_diagnostics(FILE *to, const diag *d);
-void terminal_print_recorded_diagnostics(FILE *to, const record_diagnostics *diagnostics);
+void terminal_print_text(FILE *to, const char *text); /* with blanks for control characters */
+void terminal_print_diagnostic(FILE *to, const record_diagnostic *entry);
 
-/* A bar on a terminal, a line per finished model in a log. */
-typedef struct {
-    FILE *to; /* NULL: silent */
-    size_t total, done, troubled;
-    double started;
-    bool bar;
-} progress;
-
-progress progress_start(FILE *to, size_t total);
-void progress_model_done(progress *p, const model_record *record);
-void progress_end(progress *p); /* wipes the bar */
+bool terminal_is_interactive(FILE *to); /* it can show colour and a bar */
 #endif

@@ -2,7 +2,7 @@
  * this folder. A stage words what it finds as findings; a status other than MB_OK means that the work cannot go on. */
 #ifndef BATCH_CONVERGE_STUDY_H
 #define BATCH_CONVERGE_STUDY_H
-#include "batch/agreement.h"
+#include "batch/agreement/agreement.h"
 #include "batch/job.h"
 #include "batch/trial.h"
 #include "compare/histories.h"

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "base/number.h"
-#include "batch/agreement.h"
+#include "batch/agreement/agreement.h"
 #include "batch/migrate/migration.h"
 #include "batch/yaml_output.h"
 #include "model/yaml.h"

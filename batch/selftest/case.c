@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "batch/physics.h"
-#include "reports/wording.h"
+#include "reports/text/wording.h"
 
 finding *selftest_row(selftest_case *c, check_id check, const char *what, const char *expected, const char *obtained,
                       bool met)

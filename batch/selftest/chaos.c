@@ -1,6 +1,6 @@
 /* batch/selftest/chaos.c: a chaotic run leaves its baseline whatever changes. The comparison must pass a change in the
  * last bits, and still object to a fault that begins long after the two have parted. */
-#include "batch/agreement.h"
+#include "batch/agreement/agreement.h"
 #include "batch/physics.h"
 #include "batch/selftest/trial.h"
 

@@ -6,8 +6,9 @@
 #include "batch/output_folder.h"
 #include "batch/selftest/case.h"
 #include "batch/workers.h"
+#include "findings/summary.h"
+#include "reports/progress.h"
 #include "reports/qualification.h"
-#include "reports/terminal.h"
 
 extern const selftest_group selftest_references, selftest_exact, selftest_integrators, selftest_faults,
     selftest_harmless, selftest_chaos;

@@ -1,9 +1,10 @@
 /* batch/show/animate.c: the poses of a run or a result at even times, handed to the writer of a format. */
 #include "base/number.h"
 #include "base/path.h"
+#include "batch/interrupt.h"
 #include "batch/show/show.h"
-#include "reports/animation.h"
-#include "reports/wording.h"
+#include "reports/drawing/animation.h"
+#include "reports/text/wording.h"
 #include "results/cursor.h"
 #include "solver/run.h"
 
@@ -109,7 +110,12 @@ static mb_status write_motion(arena *a, const show_request *request, const anima
     }
     if (a->failed) return diag_no_memory(d);
     motion.view = view_choose(model, &motion.parts, motion.poses, motion.count);
+    motion.stop = interrupt_flag();
+    interrupt_catch();
     status = format->write(path, &motion, d);
+    interrupt_release();
+    if (status == MB_INTERRUPTED)
+        diag_error(d, (diag_place){path, 0}, "the work was interrupted, so this was not written");
     if (status == MB_OK)
         diag_note(d, (diag_place){path, 0}, "wrote %s, to t = %s", wording_count(a, motion.count, "frame"),
                   number_rounded(motion.times[motion.count - 1], 6).text);

@@ -1,13 +1,15 @@
 /* batch/show/plot.c: channels of a result, by name, as a picture or a table. */
-#include "reports/plot.h"
+#include "reports/drawing/plot.h"
 
 #include <fnmatch.h>
 
 #include "base/file.h"
 #include "base/path.h"
 #include "batch/show/show.h"
-#include "reports/escape.h"
-#include "reports/wording.h"
+#include "batch/show/units.h"
+#include "findings/policy.h"
+#include "reports/text/escape.h"
+#include "reports/text/wording.h"
 
 enum { MOST_CURVES = 12, MOST_IN_LABEL = 3 };
 
@@ -113,6 +115,35 @@ static const char *value_label(arena *a, const channel_list *chosen)
     return label;
 }
 
+/* NULL unless all have the same. */
+static const char *common_unit(arena *a, const record_units *units, const frame_layout *layout,
+                               const channel_list *chosen)
+{
+    const char *unit = units_of_channel(a, units, layout, chosen->items[0].name);
+    for (size_t k = 1; unit && k < chosen->count; k++)
+        if (!text_equal(unit, units_of_channel(a, units, layout, chosen->items[k].name))) return NULL;
+    return unit;
+}
+
+/* The units are those of the model, or else those that hold in the result's folder. */
+static finding_plot *start_plot(finding_list *list, const show_request *request, const frame_layout *layout,
+                                const channel_list *chosen, diag *d)
+{
+    arena *a = &list->arena;
+    policy_library library = {0};
+    const policy rules =
+        policy_of_model(&library, request->model ? request->model : request->result, &(check_limits){0});
+    const diag_entry *fault = diag_first_error(rules.fault);
+    if (fault) diag_warning(d, (diag_place){fault->file, fault->line}, "%s, so the axes get no units", fault->message);
+    const record_units units = rules.fault ? (record_units){0} : rules.units;
+    const char *unit = common_unit(a, &units, layout, chosen), *values = value_label(a, chosen);
+    finding_plot *plot = finding_add_plot(list, finding_add(list, CHECK_RUN, SUBJECT_FILE), path_name(request->result),
+                                          units.time ? wording_format(a, "time (%s)", units.time) : "time t",
+                                          unit ? wording_format(a, "%s (%s)", values, unit) : values);
+    policy_library_free(&library);
+    return plot;
+}
+
 /* The series keep the lowest and the highest of neighbouring rows, so no peak is lost. */
 static mb_status write_picture(const show_request *request, track *frames, frame *row, const channel_list *chosen,
                                diag *d)
@@ -124,8 +155,7 @@ static mb_status write_picture(const show_request *request, track *frames, frame
         return MB_BAD_INPUT;
     }
     finding_list list = {0};
-    finding_plot *plot = finding_add_plot(&list, finding_add(&list, CHECK_RUN, SUBJECT_FILE),
-                                          path_name(request->result), "time t", value_label(&list.arena, chosen));
+    finding_plot *plot = start_plot(&list, request, track_layout(frames), chosen, d);
     for (size_t k = 0; k < chosen->count; k++)
         finding_add_series(&list, plot, chosen->items[k].name);
     mb_status status = list.arena.failed ? diag_no_memory(d) : MB_OK;

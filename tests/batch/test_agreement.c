@@ -1,5 +1,5 @@
 /* Chaos told from a regression. The figures for the double pendulum come from a separate solver and checker. */
-#include "batch/horizon.h"
+#include "batch/agreement/horizon.h"
 #include "batch/physics.h"
 #include "batch/trial.h"
 #include "tests/support/models.h"

@@ -11,11 +11,11 @@ static void write_tree(scratch_folder *s)
 {
     static const char *const files[] = {"a.fds",          "a.yaml",       "a.srf",     "rigs/B.FDS", "rigs/notes.txt",
                                         "plumbline.yaml", ".git/old.fds", "out/c.fds", "orphan.srf"};
-    for (size_t i = 0; i < COUNT_OF(files); i++)
-        scratch_write(s, files[i], "");
     int lock = OUTPUT_NO_LOCK;
     assert_int_equal(output_folder_open(scratch_path(s, "out"), &lock, NULL), MB_OK);
     output_folder_close(lock);
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        scratch_write(s, files[i], "");
     assert_int_equal(symlink("..", scratch_path(s, "rigs/circle")), 0);
 }
 

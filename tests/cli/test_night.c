@@ -262,6 +262,60 @@ static void a_migration_takes_its_readings_from_the_settings_and_merges(void **s
     assert_contains(scratch_read(s, "out/models/open.yaml"), "# Mine.");
 }
 
+static void reports_among_the_models_hide_none_of_them(void **state)
+{
+    scratch_folder *s = *state;
+    night_model(s, "a", 4, "");
+    night_model(s, "rigs/deep/b", 4, "");
+    assert_exit(night_run(s, "verify", "models/a.yaml", "-o", "models/rigs"), 0);
+    assert_exit(night_run(s, "verify", "models/a.yaml", "-o", "models/rigs"), 0);
+    scratch_write(s, "models/rigs/deep/b.yaml", "bodies: 7");
+    assert_exit(night_run(s, "verify", "models"), 2);
+}
+
+static void a_rerun_carries_no_pass_that_rests_on_other_evidence(void **state)
+{
+    scratch_folder *s = *state;
+    night_model(s, "a", 4, "");
+    assert_exit(night_run(s, "run", "models/a.yaml", "-o", "a.csv"), 0);
+    assert_exit(night_run(s, "verify", "models/a.yaml", "--results", "a.csv", "-o", "file"), 0);
+    assert_contains(night_run(s, "verify", "models", "--failed", "file").output, "PASS: 1 model passed");
+    assert_exit(night_run(s, "converge", "models/a.yaml", "-o", "refined"), 0);
+    assert_contains(night_run(s, "verify", "models", "--failed", "refined").output, "PASS: 1 model passed");
+
+    archive_copy(s, "legacy-models/pendulum", "in/p", true);
+    assert_exit(night_run(s, "migrate", "in", "-o", "out"), 0);
+    assert_contains(night_run(s, "migrate", "in", "--failed", "out", "-o", "out").output, "No model had to be run");
+    scratch_write(s, "in/p.srf", "");
+    assert_int_not_equal(night_run(s, "migrate", "in", "--failed", "out", "-o", "out").exit_code, 0);
+}
+
+static void migrated_models_keep_their_limits_and_waivers(void **state)
+{
+    scratch_folder *s = *state;
+    static const char tight[] = "limits: {constraints_velocity: 1e-30}\n";
+    archive_copy(s, "legacy-models/pendulum", "in/rigs/a[1]*", true);
+    archive_copy(s, "legacy-models/pendulum", "in/rigs/b", true);
+    scratch_write(s, "in/plumbline.yaml", tight);
+    scratch_write(s, "in/rigs/plumbline.yaml",
+                  "waivers: [{check: constraints, ceiling: 1, expires: 2999-01-01, reason: known}]");
+    /* The legacy profile is not tightened, which would take long and could not help. */
+    assert_exit(night_run(s, "migrate", "in", "--profile", "legacy", "--shard", "1/2", "-o", "1"), 0);
+    assert_exit(night_run(s, "migrate", "in", "--profile", "legacy", "--shard", "2/2", "-o", "2"), 0);
+    assert_exit(night_run(s, "merge", "1", "2", "-o", "out"), 0);
+    assert_contains(night_run(s, "verify", "out/models").output, "PASS: All 2 models passed. 2 models pass only under");
+
+    night_remove(s, "in/rigs/plumbline.yaml");
+    assert_exit(night_run(s, "migrate", "in", "--profile", "legacy", "--shard", "2/2", "-o", "out"), 1);
+    assert_contains(night_run(s, "verify", "out/models").output, "1 failed and 1 passed. 1 model passes only under");
+
+    scratch_write(s, "out/models/plumbline.yaml", tight);
+    assert_contains(
+        night_run(s, "migrate", "in", "--profile", "legacy", "--shard", "2/2", "--force", "-o", "out").errors,
+        "so it is kept");
+    assert_string_equal(scratch_read(s, "out/models/plumbline.yaml"), tight);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -273,6 +327,9 @@ int main(void)
         scratch_unit_test(a_waiver_for_one_part_does_not_cover_another),
         scratch_unit_test(chaos_excuses_round_off_but_no_late_change),
         scratch_unit_test(a_migration_takes_its_readings_from_the_settings_and_merges),
+        scratch_unit_test(reports_among_the_models_hide_none_of_them),
+        scratch_unit_test(a_rerun_carries_no_pass_that_rests_on_other_evidence),
+        scratch_unit_test(migrated_models_keep_their_limits_and_waivers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

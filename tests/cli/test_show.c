@@ -5,6 +5,8 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "tests/support/program.h"
+#include <sys/stat.h>
+#include <unistd.h>
 
 static const char *const thrown = "model: thrown\n"
                                   "gravity: [0, -10, 0]\n"
@@ -110,6 +112,42 @@ static void a_failed_run_never_takes_the_name_of_a_whole_one(void **state)
     assert_contains(scratch_read(s, "p.partial.html"), "<h1>m (the run failed)</h1>");
 }
 
+static void axes_have_the_units_of_the_settings(void **state)
+{
+    scratch_folder *s = *state;
+    const char *csv = scratch_path(s, "r.csv"), *svg = scratch_path(s, "p.svg");
+    scratch_write(s, "plumbline.yaml", "units: {length: mm, time: ms}");
+    assert_exit(program_run(&s->arena, "run", scratch_write(s, "m.yaml", thrown), "-o", csv), 0);
+    assert_exit(program_run(&s->arena, "plot", csv, "stone.Rdot_x", "stone.Rdot_y", "-o", svg), 0);
+    assert_contains(scratch_read(s, "p.svg"), ">time (ms)<");
+    assert_contains(scratch_read(s, "p.svg"), ">stone.Rdot_x, stone.Rdot_y (mm/ms)<");
+    assert_exit(program_run(&s->arena, "plot", csv, "stone.R_y", "stone.Rdot_y", "-o", svg), 0);
+    assert_contains(scratch_read(s, "p.svg"), ">stone.R_y, stone.Rdot_y<");
+}
+
+/* In place of gnuplot stands a script that interrupts the program, and then waits to be ended. */
+static void an_interrupted_film_leaves_nothing(void **state)
+{
+    scratch_folder *s = *state;
+    arena *a = &s->arena;
+    assert_int_equal(chmod(scratch_write(s, "bin/gnuplot", "#!/bin/sh\nkill -TERM $PPID\nexec sleep 60\n"), 0700), 0);
+    assert_int_equal(mkdir(scratch_path(s, "tmp"), 0700), 0);
+    const char *const argv[] = {"env",
+                                arena_format(a, "PATH=%s/bin:/usr/bin:/bin", s->path),
+                                arena_format(a, "TMPDIR=%s/tmp", s->path),
+                                getenv("PLUMBLINE") ? getenv("PLUMBLINE") : "build/plumbline",
+                                "animate",
+                                scratch_write(s, "m.yaml", thrown),
+                                "-o",
+                                scratch_path(s, "p.gif"),
+                                NULL};
+    process_result result;
+    process_run(a, &(process_request){.argv = argv}, &result, NULL);
+    assert_refused(result, "interrupted");
+    assert_int_equal(rmdir(scratch_path(s, "tmp")), 0); /* which it does only to an empty folder */
+    assert_false(file_exists(scratch_path(s, "p.gif")));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -119,6 +157,8 @@ int main(void)
         scratch_unit_test(wrong_requests_write_nothing),
         scratch_unit_test(the_player_holds_the_fall_and_a_fast_spin_is_warned_of),
         scratch_unit_test(a_failed_run_never_takes_the_name_of_a_whole_one),
+        scratch_unit_test(axes_have_the_units_of_the_settings),
+        scratch_unit_test(an_interrupted_film_leaves_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

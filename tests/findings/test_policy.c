@@ -3,6 +3,7 @@
 
 #include "findings/history.h"
 #include "findings/policy.h"
+#include "findings/summary.h"
 #include "tests/support/testing.h"
 
 static policy policy_at(scratch_folder *s, policy_library *library, const char *model)

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "batch/selftest/selftest.h"
 #include "batch/selftest/trial.h"
+#include "findings/summary.h"
 #include "tests/support/program.h"
 
 static void it_passes_and_files_a_report(void **state)

@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "reports/note.h"
-#include "reports/overview.h"
-#include "reports/plot.h"
+#include "reports/drawing/plot.h"
+#include "reports/note/note.h"
+#include "reports/overview/overview.h"
 #include "reports/terminal.h"
 #include "tests/support/testing.h"
 
@@ -53,10 +53,11 @@ static void names_stay_text_in_every_file(void **state)
     finding *f = add_model(&batch, ODD_NAME, 0.5);
     f->message = f->element = ODD_NAME "\x01\xff";
     add_plot(batch.models.items[0], f, ODD_NAME, 1)->x_label = "time (s)";
-    batch.models.items[0]->units.time = "<µs>";
+    model_record_set_units(batch.models.items[0], &(record_units){.time = "<µs>"});
+    f->remedy = "lower `step`, not a`b`c or `<i>`";
     diag d = {0};
     assert_ok(overview_write(s->path, &batch, &d), &d);
-    assert_ok(note_write(s->path, batch.models.items[0], NULL, true, &d), &d);
+    assert_ok(note_write(s->path, batch.models.items[0], NULL, &d), &d);
     assert_contains(scratch_read(s, "index.html"),
                     "href=\"%3D%3Cb%3E%26%23x%20%22%C3%A4%22%20%60echo%20x%60%7C/note.html\"");
     assert_null(strstr(scratch_read(s, "index.html"), "=<b>"));
@@ -68,6 +69,9 @@ static void names_stay_text_in_every_file(void **state)
     assert_contains(scratch_read(s, ODD_NAME "/plot-1.svg"), "time (&lt;µs");
     assert_well_formed(scratch_path(s, ODD_NAME "/plot-1.svg"));
     assert_well_formed(scratch_path(s, "junit.xml"));
+    assert_contains(scratch_read(s, "index.html"), "Lower <code>step</code>, not a`b`c or `&lt;i&gt;`.");
+    assert_contains(scratch_read(s, ODD_NAME "/note.html"), "Lower <code>step</code>, not");
+    assert_contains(scratch_read(s, ODD_NAME "/note.md"), "Lower `step`, not a\\`b\\`c");
     batch_record_free(&batch);
 }
 
@@ -127,12 +131,12 @@ static void a_migration_note_tells_a_fault_from_an_inaccuracy(void **state)
     add(record, CHECK_MATCH, SUBJECT_LEGACY, 0);
     add(record, CHECK_CONVERGENCE, SUBJECT_FILE, 0.3)->counts = false;
     diag d = {0};
-    assert_ok(note_write(s->path, record, NULL, false, &d), &d);
+    assert_ok(note_write(s->path, record, NULL, &d), &d);
     assert_contains(scratch_read(s, "rotor/note.md"), "**PASS.** The conversion is faithful");
     assert_contains(scratch_read(s, "rotor/note.md"), "## FreeDyn's own result is inaccurate");
     assert_contains(scratch_read(s, "rotor/note.md"), "do not bound the error");
     add(record, CHECK_ENERGY, SUBJECT_FILE, 0.3)->counts = false;
-    assert_ok(note_write(s->path, record, NULL, false, &d), &d);
+    assert_ok(note_write(s->path, record, NULL, &d), &d);
     assert_contains(scratch_read(s, "rotor/note.md"), "## FreeDyn's own result is wrong");
     batch_record_free(&batch);
 }
@@ -147,7 +151,7 @@ static void odd_plots_stop_no_other_and_a_missing_gnuplot_is_said(void **state)
     add_plot(record, f, "nothing", NAN);
     const finding_plot *flat = add_plot(record, f, "flat", 3);
     diag d = {0};
-    assert_ok(note_write(s->path, record, NULL, false, &d), &d);
+    assert_ok(note_write(s->path, record, NULL, &d), &d);
     assert_false(file_exists(scratch_path(s, "m/plot-2.svg")));
     assert_well_formed(scratch_path(s, "m/plot-3.svg"));
     assert_ok(plot_write(scratch_path(s, "p.png"), flat, &d), &d);
@@ -155,7 +159,7 @@ static void odd_plots_stop_no_other_and_a_missing_gnuplot_is_said(void **state)
 
     const char *path = arena_text(&s->arena, getenv("PATH"));
     setenv("PATH", s->path, 1);
-    const mb_status status = note_write(s->path, record, NULL, false, &d);
+    const mb_status status = note_write(s->path, record, NULL, &d);
     setenv("PATH", path, 1);
     assert_ok(status, &d);
     assert_contains(scratch_read(s, "m/note.html"), "The plots are missing");

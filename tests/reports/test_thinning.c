@@ -1,4 +1,4 @@
-#include "reports/thinning.h"
+#include "reports/drawing/thinning.h"
 #include "tests/support/testing.h"
 
 enum { RINGS = 60, SECTORS = 120 };

@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "findings/summary.h"
 
 const char *archive_copy(scratch_folder *s, const char *stem, const char *name, bool results)
 {

@@ -10,6 +10,7 @@
 #include "compare/baseline.h"
 #include "convert/import.h"
 #include "findings/policy.h"
+#include "findings/summary.h"
 #include "model/flexible/shapes.h"
 #include "model/mesh/tree.h"
 #include "model/table.h"

@@ -3,6 +3,7 @@
 from .parts import COUNT, FLAG, TEXT, Json, described, document, list_of, record, ref, words
 
 FIGURE: Json = {"type": ["number", "null"]}
+PATH: Json = {"type": ["string", "null"]}
 SECONDS: Json = {"type": "number", "minimum": 0}
 DATE: Json = {"type": "string", "pattern": r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$"}
 SHA256: Json = {"type": "string", "pattern": "^[0-9a-f]{64}$"}
@@ -36,8 +37,8 @@ def of_model() -> Json:
     properties = {
         **texts("name", "source", "description"),
         "verdict": words(OUTCOMES),
-        "note": described(TEXT, "Relative to the output folder"),
-        "yaml": described(TEXT, "Relative to the output folder"),
+        "note": described(PATH, "Relative to the output folder; null if none was written"),
+        "yaml": described(PATH, "Relative to the output folder; null if none was written"),
         "answers": record(dict.fromkeys(answers, VERDICT), answers),
         **texts("version", "build", "settings", "command"),
         "date": DATE,
