@@ -124,8 +124,9 @@ typedef struct {
 
 /* What a run can do without, to start sooner. */
 enum {
-    MB_OMIT_CHANNELS = 1,   /* nobody reads them, nor the rows' branches; their expressions may be void */
-    MB_OMIT_DERIVATIVES = 2 /* of the loads and the rows: of a system's matrices only the saddle can be filled */
+    MB_OMIT_CHANNELS = 1, /* nobody reads them, nor the rows' branches; their expressions may be void */
+    MB_OMIT_DERIVATIVES =
+        2 /* for explicit methods: only the saddle matrix can be filled, and forces take no multipliers */
 };
 
 struct mb_scene {

@@ -3,10 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "solver/branches.h"
 #include "solver/culprit.h"
 #include "solver/linear/lu.h"
 #include "solver/linear/span.h"
 #include "solver/massless.h"
+
+#define NEGLIGIBLE_ROW 1e-14
+#define CLEARLY_INDEPENDENT 1e-3
 
 struct mb_saddle {
     arena arena;
@@ -16,6 +20,8 @@ struct mb_saddle {
     mb_lu *lu;
     mb_span *span;
     mb_massless *massless;
+    mb_twigs twigs;
+    bool *passed;   /* by row: the rank test has no more to do with it */
     bool *off;      /* by unknown */
     double *vector; /* likewise */
     double *sizes;  /* by body two: the largest entries of B for its translations and for the rest */
@@ -51,6 +57,8 @@ mb_status mb_saddle_create(mb_system *system, mb_saddle **out, diag *d)
     s->lu = mb_lu_create(system, mb_system_saddle(system));
     s->span = mb_span_create(&s->arena, layout->nv);
     s->massless = mb_massless_create(system, &s->arena);
+    s->twigs = mb_find_twigs(layout, s->rows, &s->arena);
+    s->passed = ARENA_NEW(&s->arena, bool, layout->row_count);
     s->off = ARENA_NEW(&s->arena, bool, layout->nv + layout->row_count);
     s->vector = ARENA_NEW(&s->arena, double, layout->nv + layout->row_count);
     s->sizes = ARENA_NEW(&s->arena, double, 2 * layout->body_count);
@@ -101,22 +109,55 @@ static void measure_columns(mb_saddle *s, const mb_row *rows)
     }
 }
 
+/* Puts a row into the span, or with a body only its part on that one. Returns the share of its length that was put; NaN
+ * if it has none. */
+static double put_row(mb_saddle *s, const mb_row *row, int32_t only_body)
+{
+    const double *values = row->values;
+    double whole = 0, part = 0;
+    for (size_t k = 0; k < row->body_count; k++) {
+        const mb_body_range *range = &s->layout->bodies[row->bodies[k]];
+        const double *sizes = s->sizes + 2 * row->bodies[k];
+        for (size_t i = 0; i < range->nv; i++, values++) {
+            if (*values == 0) continue;
+            const double value = *values / sizes[i >= 3];
+            whole += value * value;
+            if (only_body != MB_NONE && only_body != row->bodies[k]) continue;
+            part += value * value;
+            mb_span_put(s->span, range->v + i, value);
+        }
+    }
+    return sqrt(part / whole);
+}
+
+/* Marks the twigs as passed, up to the first body whose rows are not clearly independent. A row of zeros, as of an open
+ * contact, hinders nothing, and is left to the general test. */
+static void pass_twigs(mb_saddle *s, const mb_row *rows, double tolerance)
+{
+    memset(s->passed, 0, s->layout->row_count * sizeof *s->passed);
+    mb_span_clear(s->span);
+    for (size_t i = 0; i < s->twigs.count; i++) {
+        const mb_twig twig = s->twigs.items[i];
+        const double share = put_row(s, &rows[twig.row], twig.body);
+        s->passed[twig.row] = mb_span_offer(s->span, NEGLIGIBLE_ROW, fmax(tolerance, CLEARLY_INDEPENDENT) / share);
+        if (s->passed[twig.row] || isnan(share)) continue;
+        while (i-- > 0 && s->twigs.items[i].body == twig.body)
+            s->passed[s->twigs.items[i].row] = false;
+        return;
+    }
+}
+
 size_t mb_saddle_find_redundant(mb_saddle *saddle, const mb_row *rows, double tolerance, bool *redundant)
 {
     const mb_layout *layout = saddle->layout;
     measure_columns(saddle, rows);
+    pass_twigs(saddle, rows, tolerance);
     mb_span_clear(saddle->span);
     size_t count = 0;
     for (size_t turn = 0; turn < layout->row_count; turn++) {
         const size_t r = visited_row(layout, turn);
-        const double *values = rows[r].values;
-        for (size_t k = 0; k < rows[r].body_count; k++) {
-            const mb_body_range *range = &layout->bodies[rows[r].bodies[k]];
-            const double *sizes = saddle->sizes + 2 * rows[r].bodies[k];
-            for (size_t i = 0; i < range->nv; i++, values++)
-                if (*values != 0) mb_span_put(saddle->span, range->v + i, *values / sizes[i >= 3]);
-        }
-        redundant[r] = !mb_span_offer(saddle->span, 1e-14, tolerance);
+        if (!saddle->passed[r]) put_row(saddle, &rows[r], MB_NONE);
+        redundant[r] = !saddle->passed[r] && !mb_span_offer(saddle->span, NEGLIGIBLE_ROW, tolerance);
         count += redundant[r];
     }
     return count;

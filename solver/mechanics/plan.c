@@ -234,7 +234,7 @@ static void plan_forces(planner *plan)
         if (index) *index = (int32_t)i;
         add_root(plan, scene->memories.items[i].next);
     }
-    for (size_t i = 0; i < plan->loads.count; i++) {
+    for (size_t i = scene->omitted & MB_OMIT_DERIVATIVES ? scene->rows.count : 0; i < plan->loads.count; i++) {
         const mb_scene_load *load = &plan->loads.items[i];
         if (!(load->flags & MB_LOAD_MATRIX_ONLY)) add_direction(plan, &system->force_terms, load->effort, load->speed);
     }

@@ -126,21 +126,27 @@ WIDE_PART void articulate_ball(mb_tree *tree, size_t i)
     wrench_add(&parent->unbalanced, (wrench){passed.force, vec_cross(r, passed.force)});
 }
 
+WIDE_PART void start_link(mb_tree *tree, size_t i, vec gravity)
+{
+    tree_factors *f = &tree->factors[i];
+    if (tree->links[i].is_last) {
+        start_with_body(&tree->links[i], &tree->placed.poses[i], gravity, &tree->loads[i], f);
+    } else {
+        f->inertia.mass = f->inertia.coupling = f->inertia.rotary = (mat){0};
+        f->unbalanced = (wrench){0};
+    }
+}
+
+/* Each link waits for the result of its child. Starting it only then gives the processor work for that wait. */
 WIDE void tree_articulate(mb_tree *tree)
 {
     const vec gravity = vec_of(tree->layout->model->gravity);
     tree->lacking_inertia = MB_NONE;
-    for (size_t i = 1; i < tree->link_count; i++) {
-        tree_factors *f = &tree->factors[i];
-        if (tree->links[i].is_last) {
-            start_with_body(&tree->links[i], &tree->placed.poses[i], gravity, &tree->loads[i], f);
-        } else {
-            f->inertia.mass = f->inertia.coupling = f->inertia.rotary = (mat){0};
-            f->unbalanced = (wrench){0};
-        }
-    }
+    size_t started = tree->link_count;
     for (size_t i = tree->link_count - 1; i > 0; i--) {
         const tree_link *link = &tree->links[i];
+        while (started > 1 && started > (size_t)link->parent)
+            start_link(tree, --started, gravity);
         const tree_factors *f = &tree->factors[i];
         if (link->kind == TREE_HINGE)
             articulate_single(tree, i, true);
