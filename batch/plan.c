@@ -243,7 +243,8 @@ static void describe_whole(planner *p)
 void plan_make(const job_kind *kind, const batch_request *request, batch_plan *plan, batch_record *batch)
 {
     planner p = {kind, request, plan, batch, &batch->arena};
-    const hash_text program = hash_of("/proc/self/exe");
+    const bool has_history = request->output || request->previous || request->failed;
+    const hash_text program = hash_of(has_history ? "/proc/self/exe" : NULL);
     if (*program.text) plan->build = arena_slice(p.arena, program.text, BUILD_DIGITS);
     if (request->failed && read_earlier(request->failed, kind, &plan->troubled, &p.problems) != MB_OK) {
         diag_remedy(&p.problems, "give --failed the output folder of an earlier run of %s", kind->command);

@@ -16,7 +16,7 @@ from bench.problems import Problem
 
 RUNGS_IN_A_ROW = 3
 STEPS_PER_SAMPLE = sorted({round(2 ** (k / 4)) for k in range(4 * 17)})
-TOLERANCES = [10 ** (-k / 4) for k in range(2, 4 * 11)]
+TOLERANCES = [10 ** (-k / 4) for k in range(1, 4 * 11)]
 TRIAL_BUDGET = 0.002  # seconds for which a trial is repeated
 FIRST_LIMIT = 3.0  # seconds that a run may take while no setting has met the error
 CONTENDER = 1.5  # a setting within this factor of the best stays in the race, since a trial's time is rough

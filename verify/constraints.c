@@ -13,7 +13,7 @@ typedef struct {
 } path_sums;
 
 typedef struct {
-    double *values; /* per row */
+    double *values, *gap_scales, *rate_scales; /* per row */
     mb_probe *branches;
     peak position, velocity, branch, norm, jump;
     double jump_size;     /* at its peak, not scaled */
@@ -22,6 +22,21 @@ typedef struct {
     finding_series *gaps, *gap_rates;
 } constraints_state;
 
+static bool scale_rows(constraints_state *c, inspection *in)
+{
+    const model_rig *rig = in->rig;
+    c->gap_scales = ARENA_NEW(&in->arena, double, rig->row_count);
+    c->rate_scales = ARENA_NEW(&in->arena, double, rig->row_count);
+    if (in->arena.failed) return false;
+    for (size_t i = 0; i < rig->row_count; i++) {
+        const balance_scales *s = &in->scales[rig->actions[rig->load_count + i].island];
+        const bool angular = rig->scene->rows.items[i].angular;
+        c->gap_scales[i] = angular ? 1 : s->size.length;
+        c->rate_scales[i] = s->still ? INFINITY : angular ? island_spin(s) : island_speed(s);
+    }
+    return true;
+}
+
 static mb_status start(void *self, inspection *in, diag *d)
 {
     constraints_state *c = self;
@@ -29,7 +44,7 @@ static mb_status start(void *self, inspection *in, diag *d)
     c->values = ARENA_NEW(&in->arena, double, rig->row_count);
     c->paths = ARENA_NEW(&in->arena, path_sums, rig->body_count);
     expr *branches = ARENA_NEW(&in->arena, expr, rig->row_count);
-    if (!branches) return diag_no_memory(d);
+    if (!branches || !scale_rows(c, in)) return diag_no_memory(d);
     for (size_t b = 0; c->paths && b < rig->body_count; b++) {
         double *points = ARENA_NEW(&in->arena, double, 2 * (size_t)FINDING_SERIES_CAPACITY);
         if (!points) return diag_no_memory(d);
@@ -56,25 +71,11 @@ static mb_status start(void *self, inspection *in, diag *d)
     return any && !c->branches ? diag_no_memory(d) : MB_OK;
 }
 
-static double gap_scale(const balance_scales *s, bool angular)
+static peak worst_row(const model_rig *rig, const double *values, const double *scales)
 {
-    return angular ? 1 : s->size.length;
-}
-
-static double rate_scale(const balance_scales *s, bool angular)
-{
-    if (s->still) return INFINITY;
-    return angular ? island_spin(s) : island_speed(s);
-}
-
-static peak worst_row(const inspection *in, const double *values, double (*scale)(const balance_scales *, bool))
-{
-    const model_rig *rig = in->rig;
     peak worst = {0};
-    for (size_t i = 0; i < rig->row_count; i++) {
-        const balance_scales *s = &in->scales[rig->actions[rig->load_count + i].island];
-        peak_note(&worst, relative(fabs(values[i]), scale(s, rig->scene->rows.items[i].angular)), 0, i);
-    }
+    for (size_t i = 0; i < rig->row_count; i++)
+        peak_note(&worst, relative(fabs(values[i]), scales[i]), 0, i);
     return worst;
 }
 
@@ -88,12 +89,12 @@ static void look_at_frame(void *self, inspection *in, const station *here)
     if (rig->row_count == 0) return;
 
     mb_system_gaps(rig->system, c->values);
-    peak worst = worst_row(in, c->values, gap_scale);
+    peak worst = worst_row(rig, c->values, c->gap_scales);
     if (peak_note(&c->position, worst.value, t, worst.index)) c->gap = c->values[worst.index];
     finding_series_add(c->gaps, t, worst.value);
     if (c->gap_rates) {
         mb_system_gap_rates(rig->system, c->values);
-        worst = worst_row(in, c->values, rate_scale);
+        worst = worst_row(rig, c->values, c->rate_scales);
         if (peak_note(&c->velocity, worst.value, t, worst.index)) c->gap_rate = c->values[worst.index];
         finding_series_add(c->gap_rates, t, worst.value);
     }
@@ -140,8 +141,8 @@ static void follow_path(void *self, inspection *in, const interval *span)
         const mb_vec3 twist = mb_add_scaled(mb_sub(turn, spun), -span->length * span->length / 12, coning);
         const double angle = mb_norm(turn), length = in->scales[in->rig->island_of[b]].size.length;
         const double angle_error = angle > 1 ? fabs(mb_inner(twist, turn)) / angle : mb_norm(twist);
-        double bent, missed;
-        follow_modes(in->rig, span, b, &bent, &missed);
+        double bent = 0, missed = 0;
+        if (from->bodies[b].modes) follow_modes(in->rig, span, b, &bent, &missed);
         const double error = mb_norm(mb_sub(moved, swept)) + length * angle_error + missed;
         path_sums *sums = &c->paths[b];
         sums->error += error;

@@ -47,11 +47,17 @@ typedef struct {
     double size, change;
 } multiplier_trend;
 
+/* The work of a load on one of its bodies. */
+typedef struct {
+    halves of[WORK_PARTS];
+} load_work;
+
 typedef struct {
     ledger book;
     account *accounts;
     extent *bodies;
-    split_work *terms;             /* of the interval in hand; per term 2 */
+    load_work *of_loads;           /* in the interval in hand, per term of a load */
+    halves *of_rows;               /* likewise per term; only those of rows are used */
     double *drives;                /* likewise per row */
     double *load_sum;              /* per island, in the frame in hand */
     double *damped;                /* per body, in the interval in hand */
@@ -67,7 +73,8 @@ static mb_status start(void *self, inspection *in, diag *d)
     const model_rig *rig = in->rig;
     e->accounts = ARENA_NEW(&in->arena, account, account_count(rig));
     e->bodies = ARENA_NEW(&in->arena, extent, rig->body_count);
-    e->terms = ARENA_NEW(&in->arena, split_work, 2 * rig->term_count);
+    e->of_loads = ARENA_NEW(&in->arena, load_work, rig_first_row_term(rig));
+    e->of_rows = ARENA_NEW(&in->arena, halves, rig->term_count);
     e->drives = ARENA_NEW(&in->arena, double, rig->row_count);
     e->load_sum = ARENA_NEW(&in->arena, double, rig->island_count);
     e->result.works = e->works = ARENA_NEW(&in->arena, split_work, rig->action_count);
@@ -106,18 +113,29 @@ static void find_poles(energy_state *e, const inspection *in, const interval *sp
     if (span->length == 0 || evidence_needs_multipliers(&in->seen)) return;
     for (size_t i = rig->load_count; i < rig->action_count; i++) {
         multiplier_trend *trend = &e->multipliers[rig->actions[i].island];
-        trend->size = fmax(trend->size, fmax(fabs(from->effort[i]), fabs(to->effort[i])));
-        trend->change = fmax(trend->change, fabs(to->effort[i] - from->effort[i]));
+        trend->size = larger(trend->size, larger(fabs(from->effort[i]), fabs(to->effort[i])));
+        trend->change = larger(trend->change, fabs(to->effort[i] - from->effort[i]));
     }
 }
 
-static double row_power(const energy_state *e, const interval *span, const sample *at, const action *row, size_t i,
-                        size_t half)
+static void add_row_work(energy_state *e, const model_rig *rig, const interval *span, const sample *at, double dt)
 {
-    const multiplier_trend *trend = &e->multipliers[row->island];
-    if (!(trend->change > POLE_CHANGE * trend->size)) return at->effort[i] * at->speed[half];
     const sample *from = &span->from->at, *to = &span->to->at;
-    return (from->effort[i] * from->speed[half] + to->effort[i] * to->speed[half]) / 2;
+    const halves *speeds = at->speed;
+    halves *works = e->of_rows;
+    for (size_t i = rig->load_count; i < rig->action_count; i++) {
+        const action row = rig->actions[i];
+        const multiplier_trend *trend = &e->multipliers[row.island];
+        const double impulse = dt * at->effort[i];
+        if (trend->change > POLE_CHANGE * trend->size) {
+            for (size_t term = row.first; term < row.end; term++)
+                works[term] += dt / 2 * (from->effort[i] * from->speed[term] + to->effort[i] * to->speed[term]);
+        } else {
+            for (size_t term = row.first; term < row.end; term++)
+                works[term] += impulse * speeds[term];
+        }
+        if (row.timed) e->drives[i - rig->load_count] += dt * at->drive[i - rig->load_count];
+    }
 }
 
 static void add_point(void *self, inspection *in, const interval *span, const sample *at, double share)
@@ -127,22 +145,22 @@ static void add_point(void *self, inspection *in, const interval *span, const sa
     const double dt = share * span->length;
     for (size_t i = 0; i < rig->load_count; i++) {
         const double parts[WORK_PARTS] = {at->passive[i], at->effort[i] - at->still[i], at->still[i] - at->passive[i]};
-        for (size_t half = 2 * rig->actions[i].first; half < 2 * rig->actions[i].end; half++)
+        for (size_t term = rig->actions[i].first; term < rig->actions[i].end; term++) {
+            const halves way = dt * at->speed[term];
+            halves *work = e->of_loads[term].of;
+            UNROLLED
             for (int part = 0; part < WORK_PARTS; part++)
-                e->terms[half].of[part] += dt * parts[part] * at->speed[half];
+                work[part] += parts[part] * way;
+        }
     }
     if (!e->has_trends) find_poles(e, in, span);
     e->has_trends = true;
-    for (size_t i = rig->load_count; i < rig->action_count; i++) {
-        for (size_t half = 2 * rig->actions[i].first; half < 2 * rig->actions[i].end; half++)
-            e->terms[half].of[WORK_OF_TIME] += dt * row_power(e, span, at, &rig->actions[i], i, half);
-        e->drives[i - rig->load_count] += dt * at->drive[i - rig->load_count];
-    }
-    for (size_t b = 0; b < rig->body_count; b++)
+    add_row_work(e, rig, span, at, dt);
+    for (size_t b = 0; rig->layout->has_modes && b < rig->body_count; b++)
         if (at->bodies[b].modes) e->damped[b] += dt * sample_balance(rig, at, b).loss_rate;
 }
 
-static void book_work(energy_state *e, size_t index, split_work work)
+static inline void book_work(energy_state *e, size_t index, split_work work)
 {
     entry *to = &((page *)e->book.record)->of[index];
     to->residual -= work.of[WORK_PASSIVE] + work.of[WORK_OF_RATES] + work.of[WORK_OF_TIME];
@@ -150,22 +168,47 @@ static void book_work(energy_state *e, size_t index, split_work work)
     e->accounts[index].passive += work.of[WORK_PASSIVE];
 }
 
-static void book_actions(energy_state *e, const model_rig *rig)
+static void book_loads(energy_state *e, const model_rig *rig)
 {
-    e->has_trends = false;
-    for (size_t i = 0; i < rig->action_count; i++) {
-        const action *act = &rig->actions[i];
+    for (size_t i = 0; i < rig->load_count; i++) {
+        const action *load = &rig->actions[i];
         split_work whole = {0};
-        for (size_t half = 2 * act->first; half < 2 * act->end; half++) {
-            book_work(e, body_account(rig, rig->body_of[half / 2]) + half % 2, e->terms[half]);
+        for (size_t term = load->first; term < load->end; term++) {
+            const halves *work = e->of_loads[term].of;
+            for (size_t half = 0; half < 2; half++)
+                book_work(
+                    e, body_account(rig, rig->body_of[term]) + half,
+                    (split_work){{work[WORK_PASSIVE][half], work[WORK_OF_RATES][half], work[WORK_OF_TIME][half]}});
             for (int part = 0; part < WORK_PARTS; part++)
-                whole.of[part] += e->terms[half].of[part];
+                whole.of[part] += work[part][0] + work[part][1];
+            e->of_loads[term] = (load_work){0};
         }
-        if (i >= rig->load_count) whole = (split_work){.of[WORK_OF_TIME] = e->drives[i - rig->load_count]};
-        book_work(e, act->island, whole);
+        book_work(e, load->island, whole);
         for (int part = 0; part < WORK_PARTS; part++)
             e->works[i].of[part] += whole.of[part];
     }
+}
+
+/* A joint passes work from body to body, and only a driver adds any to the island. */
+static void book_rows(energy_state *e, const model_rig *rig)
+{
+    entry *entries = ((page *)e->book.record)->of + body_account(rig, 0);
+    for (size_t term = rig_first_row_term(rig); term < rig->term_count; term++) {
+        const halves work = e->of_rows[term];
+        entry *body = entries + 2 * rig->body_of[term];
+        for (size_t half = 0; half < 2; half++) {
+            body[half].residual -= work[half];
+            body[half].throughput += fabs(work[half]);
+        }
+        e->of_rows[term] = (halves){0};
+    }
+    for (size_t i = 0; i < rig->row_count; i++) {
+        if (e->drives[i] == 0) continue;
+        book_work(e, rig->actions[rig->load_count + i].island, (split_work){.of[WORK_OF_TIME] = e->drives[i]});
+        e->works[rig->load_count + i].of[WORK_OF_TIME] += e->drives[i];
+        e->drives[i] = 0;
+    }
+    e->has_trends = false;
 }
 
 static void extend(extent *seen, double kinetic, double passive_work)
@@ -265,7 +308,8 @@ static void close_interval(void *self, inspection *in, const interval *span)
     memset(record, 0, e->book.size);
     record->t = span->to->at.t;
     book_bodies(e, rig, span);
-    book_actions(e, rig);
+    book_loads(e, rig);
+    book_rows(e, rig);
     for (size_t b = 0; b < rig->body_count; b++) {
         const size_t first = body_account(rig, b);
         extend(&e->bodies[b], record->of[first].kinetic + record->of[first + 1].kinetic,
@@ -283,8 +327,6 @@ static void close_interval(void *self, inspection *in, const interval *span)
         if (i < rig->island_count) in->throughput[i] = booked->throughput;
     }
     ledger_write(&e->book);
-    memset(e->terms, 0, 2 * rig->term_count * sizeof *e->terms);
-    memset(e->drives, 0, rig->row_count * sizeof *e->drives);
 }
 
 static double passive_floor(const extent *seen)

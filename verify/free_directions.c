@@ -83,9 +83,19 @@ static mb_status start(void *self, inspection *in, diag *d)
     return status == MB_OK ? mb_saddle_create(rig->system, &f->saddles[1], d) : status;
 }
 
-static size_t first_row_term(const model_rig *rig)
+/* mean += share x and tilt += lever x, in one pass. */
+WIDE static void add_moments(double *mean, double *tilt, const double *x, size_t count, double share, double lever)
 {
-    return rig->row_count > 0 ? rig->actions[rig->load_count].first : rig->term_count;
+    size_t i = 0;
+    for (; i + LANES <= count; i += LANES) {
+        const lanes some = lanes_load(x + i);
+        lanes_add(mean + i, share * some);
+        lanes_add(tilt + i, lever * some);
+    }
+    for (; i < count; i++) {
+        mean[i] += share * x[i];
+        tilt[i] += lever * x[i];
+    }
 }
 
 static void add_point(void *self, inspection *in, const interval *span, const sample *at, double share)
@@ -94,14 +104,11 @@ static void add_point(void *self, inspection *in, const interval *span, const sa
     const model_rig *rig = in->rig;
     stage *now = &f->stages[2];
     const double offset = span->length > 0 ? (at->t - span->from->at.t) / span->length - 0.5 : 0;
-    for (size_t term = first_row_term(rig); term < rig->term_count; term++) {
-        f->mean[term] = wrench_add_scaled(f->mean[term], share, at->unit[term]);
-        now->tilt[term] = wrench_add_scaled(now->tilt[term], share * offset, at->unit[term]);
-    }
-    for (size_t k = rig->modes_before[first_row_term(rig)]; k < rig->modes_before[rig->term_count]; k++) {
-        f->modal_mean[k] += share * at->modal_unit[k];
-        now->modal_tilt[k] += share * offset * at->modal_unit[k];
-    }
+    const size_t first = rig_first_row_term(rig), mode = rig->modes_before[first];
+    add_moments((double *)(f->mean + first), (double *)(now->tilt + first), (const double *)(at->unit + first),
+                RIG_NV * (rig->term_count - first), share, share * offset);
+    add_moments(f->modal_mean + mode, now->modal_tilt + mode, at->modal_unit + mode,
+                rig->modes_before[rig->term_count] - mode, share, share * offset);
     if (fabs(offset) >= f->from_middle) return;
     f->from_middle = fabs(offset);
     memcpy(now->axes, at->axes, rig->body_count * sizeof *now->axes);
@@ -124,7 +131,7 @@ static void find_impulses(const model_rig *rig, const interval *span, mb_wrench 
     for (size_t k = 0; k < span->stencil_count; k++)
         for (size_t i = 0; i < rig->load_count; i++)
             for (size_t term = rig->actions[i].first; term < rig->actions[i].end; term++)
-                impulse[rig->body_of[term]] = wrench_add_scaled(impulse[rig->body_of[term]], -span->impulse[k][i],
+                impulse[rig->body_of[term]] = wrench_add_scaled(impulse[rig->body_of[term]], -span->impulse[i][k],
                                                                 span->stencil[k]->at.unit[term]);
 }
 
@@ -150,7 +157,7 @@ static void find_modal_impulses(const model_rig *rig, const interval *span, doub
     for (size_t k = 0; k < span->stencil_count; k++)
         for (size_t i = 0; i < rig->load_count; i++)
             for (size_t term = rig->actions[i].first; term < rig->actions[i].end; term++)
-                add_to_modes(rig, term, -span->impulse[k][i], span->stencil[k]->at.modal_unit, impulse);
+                add_to_modes(rig, term, -span->impulse[i][k], span->stencil[k]->at.modal_unit, impulse);
 }
 
 static void store_impulses(double *x, const model_rig *rig, const stage *s)
@@ -164,14 +171,14 @@ static bool factorise(free_state *f, model_rig *rig, const interval *span, const
 {
     vector_copy(now->q, span->from->at.q, rig->layout->nq);
     if (rig->layout->has_modes) rig_set(rig, &span->from->at); /* only then does M depend on the state */
-    mb_system_fill_saddle(rig->system);
+    mb_system_fill_mass(rig->system);
     for (size_t i = 0; i < rig->row_count; i++) {
         const action *row = &rig->actions[rig->load_count + i];
         double *values = f->rows[i].values;
         for (size_t term = row->first; term < row->end; term++) {
             const mb_body_range *range = &rig->layout->bodies[rig->body_of[term]];
             store_in_axes(values, now->axes[rig->body_of[term]], f->mean[term]);
-            vector_copy(values + RIG_NV, f->modal_mean + rig->modes_before[term], range->modes);
+            if (range->modes) vector_copy(values + RIG_NV, f->modal_mean + rig->modes_before[term], range->modes);
             values += range->nv;
         }
     }
@@ -230,7 +237,7 @@ static void add_tilt(const model_rig *rig, const stage *before, stage *s, const 
         const double size = factor * (after->lambda[i] - before->lambda[i]);
         for (size_t term = row->first; term < row->end; term++) {
             s->impulse[rig->body_of[term]] = wrench_add_scaled(s->impulse[rig->body_of[term]], size, s->tilt[term]);
-            add_to_modes(rig, term, size, s->modal_tilt, s->modal_impulse);
+            if (rig->layout->has_modes) add_to_modes(rig, term, size, s->modal_tilt, s->modal_impulse);
         }
     }
 }

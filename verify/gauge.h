@@ -152,7 +152,7 @@ typedef struct {
     mb_motion trial;
 } impact_forecast;
 
-enum { STENCIL = 4 };
+enum { STENCIL = LANES };
 
 /* From one frame to the next. Across an event its length is 0, and nothing is interpolated. */
 typedef struct {
@@ -167,9 +167,9 @@ typedef struct {
     const station *stencil[STENCIL];
     size_t stencil_count;
     double weight[STENCIL];
-    /* The same weights times a load's effort, taken with that frame's state and the running time: per frame of the
-     * stencil, per load. Evaluated on the path, a stiff law would turn the path's tiny error into a large force. */
-    double *impulse[STENCIL];
+    /* The same weights times a load's effort, taken with that frame's state and the running time: per load, with a
+     * lane for each frame. Evaluated on the path, a stiff law would turn the path's tiny error into a large force. */
+    lanes *impulse;
     double *work_error; /* per account: what the quadrature of the net power may be off by */
 } interval;
 

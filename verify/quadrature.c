@@ -62,19 +62,24 @@ quadrature *quadrature_create(const audience *watching)
 static void net_power(const quadrature *rule, const sample *s, double *power)
 {
     const model_rig *rig = rule->rig;
+    const size_t *body_of = rig->body_of;
+    const halves *speeds = s->speed;
+    halves *of_bodies = (halves *)(power + body_account(rig, 0));
     memset(power, 0, rule->accounts * sizeof *power);
     for (size_t i = 0; i < rig->action_count; i++) {
-        const action *act = &rig->actions[i];
-        double speed = 0;
-        for (size_t term = act->first; term < act->end; term++) {
-            double *halves = power + body_account(rig, rig->body_of[term]);
-            halves[0] += s->effort[i] * s->speed[2 * term];
-            halves[1] += s->effort[i] * s->speed[2 * term + 1];
-            speed += s->speed[2 * term] + s->speed[2 * term + 1];
+        const action act = rig->actions[i];
+        const double effort = s->effort[i];
+        halves speed = {0};
+        for (size_t term = act.first; term < act.end; term++) {
+            of_bodies[body_of[term]] += effort * speeds[term];
+            speed += speeds[term];
         }
-        power[act->island] += i < rig->load_count ? s->effort[i] * speed : s->drive[i - rig->load_count];
+        if (i < rig->load_count)
+            power[act.island] += effort * (speed[0] + speed[1]);
+        else if (act.timed)
+            power[act.island] += s->drive[i - rig->load_count];
     }
-    for (size_t b = 0; b < rig->body_count; b++) {
+    for (size_t b = 0; rig->layout->has_modes && b < rig->body_count; b++) {
         const double damping = s->bodies[b].modes ? sample_balance(rig, s, b).loss_rate : 0;
         power[body_account(rig, b) + 1] -= damping;
         power[rig->island_of[b]] -= damping;
@@ -124,21 +129,19 @@ static void show_point(const quadrature *rule, const sample *at, double share)
         if (g->type->point) g->type->point(g->self, watching->in, rule->span, at, share);
 }
 
-static void accept_point(quadrature *rule, const sample *at, double dt)
+WIDE static void accept_point(quadrature *rule, const sample *at, double dt)
 {
     model_rig *rig = rule->rig;
     interval *span = rule->span;
-    double times[STENCIL] = {0}, weights[STENCIL];
+    double times[STENCIL] = {0}, weights[STENCIL] = {0};
     for (size_t k = 0; k < span->stencil_count; k++)
         times[k] = span->stencil[k]->at.t;
     frame_lagrange_weights(times, span->stencil_count, at->t, weights);
-    for (size_t k = 0; k < span->stencil_count; k++) {
-        const sample *state = &span->stencil[k]->at;
-        span->weight[k] += dt * weights[k];
-        if (rig->has_timed_loads) rig_run_laws(rig, state, at);
-        for (size_t i = 0; i < rig->load_count; i++)
-            span->impulse[k][i] += dt * weights[k] * (rig->actions[i].timed ? rig_law(rig, i) : state->effort[i]);
-    }
+    const lanes shares = dt * lanes_load(weights);
+    lanes_add(span->weight, shares);
+    rig_run_clock(rig, at);
+    for (size_t i = 0; i < rig->load_count; i++)
+        span->impulse[i] += shares * *expr_lanes_result(&rig->timed_laws, i);
     show_point(rule, at, dt / span->length);
 }
 
@@ -174,6 +177,10 @@ static void integrate_pieces(quadrature *rule)
     const interval *span = rule->span;
     const double start = span->from->at.t, end = span->to->at.t;
     const double margin = fmin(span->length / 8, fmax(1e-9 * span->length, 8 * DBL_EPSILON * fabs(end)));
+    const sample *states[LANES];
+    for (size_t k = 0; k < LANES; k++)
+        states[k] = &span->stencil[k < span->stencil_count ? k : span->stencil_count - 1]->at;
+    rig_hold_states(rule->rig, states);
     double next = mb_breaks_next(rule->rig->breaks, start - margin, end + margin);
     if (isinf(next)) {
         net_power(rule, &span->from->at, rule->ends[0]);
@@ -195,10 +202,8 @@ void quadrature_run(quadrature *rule, interval *span)
 {
     rule->span = span;
     memset(span->work_error, 0, rule->accounts * sizeof *span->work_error);
-    for (size_t k = 0; k < STENCIL; k++) {
-        span->weight[k] = 0;
-        memset(span->impulse[k], 0, rule->rig->load_count * sizeof(double));
-    }
+    memset(span->weight, 0, sizeof span->weight);
+    memset(span->impulse, 0, rule->rig->load_count * sizeof *span->impulse);
     if (span->length > 0)
         integrate_pieces(rule);
     else

@@ -31,6 +31,7 @@ static bool list_actions(model_rig *rig)
     for (size_t i = 0; i < rig->action_count; i++)
         rig->term_count += row_of(rig, i)->body_count;
     rig->body_of = ARENA_NEW(&rig->arena, size_t, rig->term_count);
+    rig->direction_of = ARENA_NEW(&rig->arena, const double *, rig->term_count);
     rig->modes_before = ARENA_NEW(&rig->arena, size_t, rig->term_count + 1);
     if (rig->arena.failed) return false;
     for (size_t i = 0, term = 0; i < rig->action_count; i++) {
@@ -40,7 +41,10 @@ static bool list_actions(model_rig *rig)
                                    .island = row->body_count > 0 ? rig->island_of[row->bodies[0]] : 0,
                                    .first = term,
                                    .end = term + row->body_count};
+        const double *values = row->values;
         for (size_t k = 0; k < row->body_count; k++) {
+            rig->direction_of[term] = values;
+            values += rig->layout->bodies[row->bodies[k]].nv;
             rig->modes_before[term + 1] = rig->modes_before[term] + rig->layout->bodies[row->bodies[k]].modes;
             rig->body_of[term++] = (size_t)row->bodies[k];
             if (rig->island_of[row->bodies[k]] != rig->actions[i].island)
@@ -65,9 +69,7 @@ static expr classify(model_rig *rig, size_t index, arena *scratch)
         if (variable->kind == MB_TIME && !is_load) by_time = expr_derivative(law, variables.items[k]);
         if (variable->kind == MB_MULTIPLIER || (order > 1 && (variable->a.order == 2 || variable->b.order == 2)))
             refuse(rig, index, "depends on accelerations or reactions, which the checks cannot follow between frames");
-        rig->has_rate_laws = rig->has_rate_laws || order > 0;
     }
-    rig->has_timed_loads = rig->has_timed_loads || (is_load && rig->actions[index].timed);
     return is_load ? law : by_time;
 }
 
@@ -77,12 +79,13 @@ static bool compile_laws(model_rig *rig, arena *scratch)
     if (!laws || rig->action_count == 0) return laws != NULL;
     for (size_t i = 0; i < rig->action_count; i++)
         laws[i] = classify(rig, i, scratch);
-    if (!expr_tape_compile(&rig->arena, laws, rig->action_count, &rig->laws)) return false;
-    expr *variables = ARENA_NEW(scratch, expr, rig->laws.variable_count);
-    if (!variables || rig->laws.variable_count == 0) return variables != NULL;
-    for (size_t i = 0; i < rig->laws.variable_count; i++)
-        variables[i] = expr_variable(rig->scene->graph, rig->laws.variables[i]);
-    rig->law_variables = mb_system_probe(rig->system, variables, rig->laws.variable_count);
+    expr_tape tape;
+    if (!expr_tape_compile(&rig->arena, laws, rig->action_count, &tape) || !rig_prepare_laws(rig, &tape)) return false;
+    expr *variables = ARENA_NEW(scratch, expr, tape.variable_count);
+    if (!variables || tape.variable_count == 0) return variables != NULL;
+    for (size_t i = 0; i < tape.variable_count; i++)
+        variables[i] = expr_variable(rig->scene->graph, tape.variables[i]);
+    rig->law_variables = mb_system_probe(rig->system, variables, tape.variable_count);
     return rig->law_variables != NULL;
 }
 
@@ -133,8 +136,8 @@ static bool describe(model_rig *rig)
     rig->start_rows_off = arena_copy(&rig->arena, mb_saddle_rows_off(rig->saddle), rig->row_count, sizeof(bool));
     for (size_t i = 0; i < rig->row_count; i++)
         rig->start_redundant += mb_saddle_rows_off(rig->saddle)[i];
+    rig->axes = ARENA_NEW(&rig->arena, lanes, 3 * rig->body_count);
     rig->difference = ARENA_NEW(&rig->arena, double, rig->layout->nv);
-    rig->efforts = ARENA_NEW(&rig->arena, double, rig->load_count);
     rig->gaps = ARENA_NEW(&rig->arena, double, 3 * rig->scene->contacts.count);
     if (rig->scene->contacts.count > 0 && !mb_impacts_create(rig->saddle, &rig->arena, &rig->impacts)) return false;
     arena scratch = {0};

@@ -4,10 +4,13 @@
 #define VERIFY_RIG_H
 #include "model/balance.h"
 #include "model/breaks.h"
-#include "model/expr/tape.h"
+#include "model/expr/tape_lanes.h"
 #include "solver/events/impact.h"
 
 enum { RIG_NQ = 7, RIG_NV = 6 }; /* of a body's frame; the modes of a flexible body follow */
+
+/* One number for a body's translation, and one for its rotation and modes, which are computed side by side. */
+typedef double halves __attribute__((vector_size(2 * sizeof(double)), aligned(sizeof(double)), may_alias));
 
 typedef struct {
     int32_t element; /* MB_NONE: ramped gravity */
@@ -38,16 +41,18 @@ typedef struct {
     size_t load_count, row_count, action_count;
     action *actions; /* the loads, then the rows */
     size_t term_count;
-    size_t *body_of;      /* per term */
+    size_t *body_of;             /* per term */
+    const double **direction_of; /* per term: its part of the system's row */
     size_t *modes_before; /* per term and one more: the number of modes that the bodies of the earlier terms have */
 
-    expr_tape laws; /* per action: a load's effort, a row's dPhi/dt at fixed positions */
+    expr_lanes laws;           /* per action: a load's effort, a row's dPhi/dt at fixed positions */
+    expr_lanes timed_laws;     /* the part of them that depends on the time or an input */
+    ARENA_LIST(size_t) clocks; /* those of their variables */
     mb_probe *law_variables;
     mb_probe *angles; /* each memory's next value, then the rates of those */
     size_t memory_count, input_count;
+    lanes *axes;        /* room for three per body, each after a 0 */
     double *difference; /* room for one velocity */
-    double *efforts;    /* room for those of the loads */
-    bool has_rate_laws, has_timed_loads;
 } model_rig;
 
 /* The model outlives it. *out is NULL on failure. */
@@ -68,12 +73,13 @@ typedef struct {
     mb_vec3 *spin;      /* global */
     mb_wrench *unit;    /* per term, for an effort of 1 */
     double *modal_unit; /* the same on the modes, from the term's `modes_before` on */
-    double *speed;      /* per term 2: its power on the body's translation, and on its rotation and modes */
+    halves *speed;      /* per term: its power on the body */
     double *effort;     /* per action; -lambda for a row */
     double *still;      /* per load: its effort without velocities */
     double *passive;    /* and at time 0 as well */
     double *drive;      /* per row: the power that it supplies, lambda dPhi/dt */
     double *variables;  /* of the laws */
+    double *held;       /* what the timed laws need of this state */
 } sample;
 
 bool sample_allocate(const model_rig *rig, arena *a, sample *out); /* false without memory */
@@ -89,15 +95,20 @@ void rig_evaluate(model_rig *rig, sample *s);
 /* Whether the law of a load jumps by more than `force` where speeds that are below `speed` in an evaluated sample
  * change their sign, as dry friction does while it sticks. Its value is then a matter of round-off. */
 bool rig_sticks(model_rig *rig, const sample *s, double speed, double force, size_t *load);
-/* Runs the laws with the state of one evaluated sample and the time and inputs of another. */
-void rig_run_laws(model_rig *rig, const sample *state, const sample *clock);
+/* The first takes a state for each lane from evaluated samples. The second runs `timed_laws` with those states, and the
+ * time and inputs of another sample. */
+void rig_hold_states(model_rig *rig, const sample *const states[LANES]);
+void rig_run_clock(model_rig *rig, const sample *clock);
+/* Parts of rig_create and rig_evaluate. The first is false without memory. */
+bool rig_prepare_laws(model_rig *rig, const expr_tape *tape);
+void rig_evaluate_laws(model_rig *rig, sample *s);
 
 /* (v - w)^T M(q) (v - w) of one body; w may be NULL for 0. */
 double rig_mass_square(const model_rig *rig, size_t body, const double *q, const double *v, const double *w);
 
-static inline double rig_law(const model_rig *rig, size_t index)
+static inline size_t rig_first_row_term(const model_rig *rig)
 {
-    return rig->laws.values[rig->laws.results[index]];
+    return rig->row_count > 0 ? rig->actions[rig->load_count].first : rig->term_count;
 }
 
 /* A sample of positions and velocities alone, either of which may be NULL. */

@@ -17,12 +17,13 @@ bool sample_allocate(const model_rig *rig, arena *a, sample *out)
                     .spin = ARENA_NEW(a, mb_vec3, rig->body_count),
                     .unit = ARENA_NEW(a, mb_wrench, rig->term_count),
                     .modal_unit = ARENA_NEW(a, double, rig->modes_before[rig->term_count]),
-                    .speed = ARENA_NEW(a, double, 2 * rig->term_count),
+                    .speed = ARENA_NEW(a, halves, rig->term_count),
                     .effort = ARENA_NEW(a, double, rig->action_count),
                     .still = ARENA_NEW(a, double, rig->load_count),
                     .passive = ARENA_NEW(a, double, rig->load_count),
                     .drive = ARENA_NEW(a, double, rig->row_count),
-                    .variables = ARENA_NEW(a, double, rig->laws.variable_count)};
+                    .variables = ARENA_NEW(a, double, rig->laws.tape.variable_count),
+                    .held = ARENA_NEW(a, double, rig->timed_laws.held_count)};
     if (a->failed) return false;
     for (size_t i = 0; i < rig->input_count; i++)
         out->inputs[i] = rig->model->inputs.items[i].value;
@@ -94,105 +95,58 @@ bool rig_solve_multipliers(model_rig *rig, const bool *rows_off, sample *s)
     return solved || rig->row_count == 0;
 }
 
-static const mb_variable *law_variable(const model_rig *rig, size_t index)
+/* Six numbers are taken as two overlapping fours: the force with the moment's first, and the force's last with the
+ * moment. */
+WIDE static void read_directions(const model_rig *rig, const sample *s)
 {
-    return &rig->scene->variables.items[rig->laws.variables[index]];
+    const sample at = *s;
+    const lanes *all_axes = rig->axes;
+    const double *const *directions = rig->direction_of;
+    const size_t *body_of = rig->body_of, count = rig->term_count;
+    for (size_t term = 0; term < count; term++) {
+        const size_t body = body_of[term];
+        const double *direction = directions[term], *v = at.v + at.bodies[body].v;
+        const lanes front = lanes_load(direction), back = lanes_load(direction + 2);
+        const lanes pushing = front * lanes_load(v), turning = back * lanes_load(v + 2);
+        at.speed[term] =
+            (halves){pushing[0], turning[1]} + (halves){pushing[1], turning[2]} + (halves){pushing[2], turning[3]};
+        const lanes *axes = all_axes + 3 * body;
+        lanes moment = direction[3] * axes[0] + direction[4] * axes[1] + direction[5] * axes[2];
+        moment[0] = direction[2];
+        lanes_store((double *)&at.unit[term], front);
+        lanes_store((double *)&at.unit[term] + 2, moment);
+    }
 }
 
-void rig_run_laws(model_rig *rig, const sample *state, const sample *clock)
+static void read_modal_directions(const model_rig *rig, const sample *s)
 {
-    for (size_t i = 0; i < rig->laws.variable_count; i++) {
-        const mb_variable_kind kind = law_variable(rig, i)->kind;
-        rig->laws.values[i] = (kind == MB_TIME || kind == MB_INPUT ? clock : state)->variables[i];
+    for (size_t term = 0; term < rig->term_count; term++) {
+        const size_t body = rig->body_of[term];
+        const double *direction = rig->direction_of[term] + RIG_NV;
+        for (size_t mode = 0; mode < s->bodies[body].modes; mode++) {
+            s->modal_unit[rig->modes_before[term] + mode] = direction[mode];
+            s->speed[term][1] += direction[mode] * sample_mode_rates(s, body)[mode];
+        }
     }
-    expr_tape_run(&rig->laws);
 }
 
-bool rig_sticks(model_rig *rig, const sample *s, double speed, double force, size_t *load)
+static void store_axis(lanes *to, mb_vec3 axis)
 {
-    for (int side = 0; rig->has_rate_laws && side < 2; side++) {
-        bool any = false;
-        for (size_t i = 0; i < rig->laws.variable_count; i++) {
-            const mb_variable *variable = law_variable(rig, i);
-            const bool slow = variable->kind == MB_PRODUCT && variable->a.order + variable->b.order > 0 &&
-                              fabs(s->variables[i]) < speed;
-            rig->laws.values[i] = slow ? (side ? 1e-9 : -1e-9) * speed : s->variables[i];
-            any = any || (slow && s->variables[i] != 0);
-        }
-        if (!any) return false;
-        expr_tape_run(&rig->laws);
-        for (*load = 0; *load < rig->load_count; ++*load) {
-            if (side && fabs(rig_law(rig, *load) - rig->efforts[*load]) > force) return true;
-            rig->efforts[*load] = rig_law(rig, *load);
-        }
-    }
-    return false;
-}
-
-/* A law such as v / |v| or 1 / t has no value once a part is taken away; all of it then counts as that part. */
-static void read_part(const model_rig *rig, double *efforts)
-{
-    for (size_t i = 0; i < rig->load_count; i++)
-        efforts[i] = isfinite(rig_law(rig, i)) ? rig_law(rig, i) : 0;
-}
-
-static void evaluate_laws(model_rig *rig, sample *s)
-{
-    if (rig->action_count == 0) return;
-    if (rig->law_variables) mb_probe_read(rig->system, rig->law_variables, NULL, NULL, s->variables);
-    rig_run_laws(rig, s, s);
-    for (size_t i = 0; i < rig->load_count; i++)
-        s->effort[i] = rig_law(rig, i);
-    for (size_t i = 0; i < rig->row_count; i++) {
-        s->effort[rig->load_count + i] = -s->lambda[i];
-        s->drive[i] = s->lambda[i] * rig_law(rig, rig->load_count + i);
-    }
-    if (rig->has_rate_laws) {
-        for (size_t i = 0; i < rig->laws.variable_count; i++) {
-            const mb_variable *variable = law_variable(rig, i);
-            if (variable->kind == MB_PRODUCT && variable->a.order + variable->b.order > 0) rig->laws.values[i] = 0;
-        }
-        expr_tape_run(&rig->laws);
-    }
-    read_part(rig, s->still);
-    if (rig->has_timed_loads) {
-        for (size_t i = 0; i < rig->laws.variable_count; i++) {
-            const mb_variable *variable = law_variable(rig, i);
-            if (variable->kind == MB_TIME) rig->laws.values[i] = 0;
-            if (variable->kind == MB_INPUT) rig->laws.values[i] = rig->model->inputs.items[variable->index].value;
-        }
-        expr_tape_run(&rig->laws);
-    }
-    read_part(rig, s->passive);
-}
-
-static void read_directions(const model_rig *rig, const mb_row *rows, const action *actions, size_t count, sample *s)
-{
-    for (size_t i = 0; i < count; i++) {
-        const double *values = rows[i].values;
-        for (size_t k = 0; k < rows[i].body_count; k++) {
-            const size_t term = actions[i].first + k, body = (size_t)rows[i].bodies[k];
-            const mb_vec3 force = mb_vec3_load(values);
-            const mb_vec3 moment = mb_vec3_load(values + 3);
-            s->unit[term] = (mb_wrench){force, mb_apply(s->axes[body], moment)};
-            s->speed[2 * term] = mb_inner(force, sample_velocity(s, body));
-            s->speed[2 * term + 1] = mb_inner(moment, sample_body_spin(s, body));
-            for (size_t mode = 0; mode < s->bodies[body].modes; mode++) {
-                s->modal_unit[rig->modes_before[term] + mode] = values[RIG_NV + mode];
-                s->speed[2 * term + 1] += values[RIG_NV + mode] * sample_mode_rates(s, body)[mode];
-            }
-            values += s->bodies[body].nv;
-        }
-    }
+    *to = (lanes){0, axis.x, axis.y, axis.z};
 }
 
 void rig_evaluate(model_rig *rig, sample *s)
 {
     for (size_t body = 0; body < rig->body_count; body++) {
-        s->axes[body] = mb_rotation(sample_orientation(s, body));
-        s->spin[body] = mb_apply(s->axes[body], sample_body_spin(s, body));
+        const mb_mat3 axes = s->axes[body] = mb_rotation(sample_orientation(s, body));
+        s->spin[body] = mb_apply(axes, sample_body_spin(s, body));
+        store_axis(&rig->axes[3 * body], axes.x);
+        store_axis(&rig->axes[3 * body + 1], axes.y);
+        store_axis(&rig->axes[3 * body + 2], axes.z);
     }
-    read_directions(rig, mb_system_load_directions(rig->system), rig->actions, rig->load_count, s);
-    read_directions(rig, mb_system_rows(rig->system), rig->actions + rig->load_count, rig->row_count, s);
-    evaluate_laws(rig, s);
+    mb_system_load_directions(rig->system);
+    mb_system_rows(rig->system);
+    read_directions(rig, s);
+    if (rig->layout->has_modes) read_modal_directions(rig, s);
+    rig_evaluate_laws(rig, s);
 }

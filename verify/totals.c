@@ -88,7 +88,7 @@ static void close_interval(void *self, inspection *in, const interval *span)
         for (size_t k = 0; k < span->stencil_count; k++) {
             const station *near = span->stencil[k];
             const double size =
-                i < rig->load_count ? span->impulse[k][i] : -span->weight[k] * near->reported[i - rig->load_count];
+                i < rig->load_count ? span->impulse[i][k] : -span->weight[k] * near->reported[i - rig->load_count];
             impulse = wrench_add_scaled(impulse, size, near->net[i]);
         }
         const action *act = &rig->actions[i];

@@ -37,8 +37,7 @@ static bool allocate(walker *w)
         s->gaps = ARENA_NEW(a, double, 2 * rig->impacts.count);
         s->accelerations = ARENA_NEW(a, double, rig->layout->nv);
     }
-    for (size_t k = 0; k < STENCIL; k++)
-        w->span.impulse[k] = ARENA_NEW(a, double, rig->load_count);
+    w->span.impulse = ARENA_NEW(a, lanes, rig->load_count);
     w->span.work_error = ARENA_NEW(a, double, account_count(rig));
     w->span.turn = w->turns = ARENA_NEW(a, mb_vec3, rig->body_count);
     w->rule = quadrature_create(w->watching);

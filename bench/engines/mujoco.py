@@ -75,7 +75,7 @@ def write(problem: Problem, setting: Setting) -> str:
 def options(mechanism: Mechanism) -> dict[str, list[str]]:
     loops = {
         "relaxation/step": ["0.5", "1", "4", "16", "64"],
-        "impedance": ["0.999", "0.99"],
+        "impedance": ["0.999", "0.99", "0.9"],
         "solver": ["CG", "PGS"],
         "iterations": ["1", "3"],
         "warmstart": ["disable"],

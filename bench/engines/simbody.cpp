@@ -169,7 +169,7 @@ size_t engine_body_count(const engine *e)
 }
 
 void engine_sample(engine *e, size_t sample, double *numbers)
-{
+try {
     State state = e->start;
     state.updY() = e->samples[sample];
     e->system.realize(state, Stage::Velocity);
@@ -182,6 +182,8 @@ void engine_sample(engine *e, size_t sample, double *numbers)
         Vec3::updAs(numbers + POSE_NUMBERS) = body.findStationVelocityInGround(state, centre);
         Vec3::updAs(numbers + POSE_NUMBERS + 3) = ~axes * body.getBodyAngularVelocity(state);
     }
+} catch (const std::exception &) {
+    numbers[0] = NaN; // The run has blown up.
 }
 
 void engine_close(engine *e)

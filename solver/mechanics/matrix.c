@@ -182,8 +182,13 @@ void mb_system_fill_matrix(mb_system *system, const mb_matrix_request *request)
 
 void mb_system_fill_saddle(mb_system *system)
 {
-    system->constraint_rows.fresh = false;
+    mb_system_fill_mass(system);
     mb_system_rows(system);
+}
+
+void mb_system_fill_mass(mb_system *system)
+{
+    system->constraint_rows.fresh = false;
     memset(system->values, 0, system->layout.nv_squares * sizeof *system->values);
     for (size_t b = 0; b < system->layout.body_count; b++)
         add_body(system, b, &(mb_matrix_request){.c_a = 1});

@@ -113,6 +113,7 @@ void mb_system_fill_matrix(mb_system *system, const mb_matrix_request *request);
  * filling. The two matrices share their storage: filling one spoils the other. */
 const mb_matrix *mb_system_saddle(const mb_system *system);
 void mb_system_fill_saddle(mb_system *system);
+void mb_system_fill_mass(mb_system *system); /* its M alone, for a caller that writes all of B */
 
 /* Any expressions in the scene's vectors, compiled once and then evaluated at the system's state. They may be new, as
  * from mb_rate, but need no new attachment. The probe lives as long as the system; NULL without memory. */

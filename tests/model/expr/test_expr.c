@@ -1,7 +1,7 @@
 /* Laws in the variables x and y and the spline `table`, from their text to the values of a tape. */
 #include "base/text.h"
 #include "model/expr/parse.h"
-#include "model/expr/tape.h"
+#include "model/expr/tape_lanes.h"
 #include "tests/support/testing.h"
 
 typedef struct {
@@ -415,6 +415,42 @@ static void any_text_is_read_or_refused(void **state)
     }
 }
 
+static void assert_lanes(const expr_lanes *wide, expr law, const double *x, const double *y)
+{
+    for (size_t lane = 0; lane < LANES; lane++) {
+        const double expected = value_at(law, x[lane], y[lane]), value = (*expr_lanes_result(wide, 0))[lane];
+        if (value != expected && !(isnan(value) && isnan(expected))) fail_msg("%g in place of %g", value, expected);
+    }
+}
+
+/* First the whole tape runs. Then y changes, and only what depends on it runs again. */
+static void lanes_give_the_values_of_single_runs(void **state)
+{
+    fixture *f = *state;
+    const double x[LANES] = {0.5, 0.5, -1.25, 0}, y[LANES] = {2, 0.25, 0.25, 0}, later[LANES] = {-3, 1, 1, 0.5};
+    for (size_t n = 0; n < COUNT_OF(laws); n++) {
+        const expr law = parse(f, laws[n].text);
+        expr_tape tape;
+        expr_lanes whole, part;
+        assert_true(expr_tape_compile(&f->arena, &law, 1, &tape));
+        bool is_y[2] = {false};
+        for (size_t i = 0; i < tape.variable_count; i++)
+            is_y[i] = tape.variables[i] == 1;
+        assert_true(expr_lanes_create(&f->arena, &tape, NULL, &whole));
+        assert_true(expr_lanes_create(&f->arena, &tape, is_y, &part));
+        for (size_t i = 0; i < tape.variable_count; i++) {
+            whole.values[i] = lanes_load(is_y[i] ? y : x);
+            if (is_y[i]) part.values[i] = lanes_load(later);
+        }
+        expr_lanes_run(&whole);
+        assert_lanes(&whole, law, x, y);
+        for (size_t i = 0; i < part.held_count; i++)
+            part.values[part.held[i]] = whole.values[part.held[i]];
+        expr_lanes_run(&part);
+        assert_lanes(&part, law, x, later);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -423,6 +459,7 @@ int main(void)
         cmocka_unit_test(three_derivatives_of_every_function_equal_differences),
         cmocka_unit_test(derivatives_of_random_laws_equal_differences),
         cmocka_unit_test(derivatives_are_finite_where_a_law_is_smooth),
+        cmocka_unit_test(lanes_give_the_values_of_single_runs),
         cmocka_unit_test(a_nan_is_not_hidden),
         cmocka_unit_test(a_stand_in_is_differentiated_but_not_evaluated),
         cmocka_unit_test(an_angle_continues_over_its_turns),
