@@ -204,7 +204,9 @@ WIDE void tree_descend(mb_tree *tree, const double *efforts, double *acceleratio
             angular = turn_ball(f, efforts + link->v, tree->mobilities + link->v, linear);
             vec_store(accelerations + link->v, mat_apply_transposed(&pose->axes, angular));
         } else if (link->kind != TREE_WELD) {
-            const vec x = vec_sum(f->gain.force * linear + f->gain.moment * angular) +
+            /* About the parent's origin, the gain need not wait for `linear`. */
+            const wrench gain = wrench_shifted(f->gain, pose->arm);
+            const vec x = vec_sum(gain.force * tree->factors[link->parent].acceleration + gain.moment * angular) +
                           efforts[link->v] * tree->mobilities[link->v];
             accelerations[link->v] = x[0];
             if (link->kind == TREE_HINGE)

@@ -63,14 +63,10 @@ WIDE_PART vec vec_inner(vec a, vec b)
     return vec_sum(a * b);
 }
 
-WIDE_PART vec vec_cycled(vec a)
-{
-    return SHUFFLED(a, a, 1, 2, 0, 3);
-}
-
 WIDE_PART vec vec_cross(vec a, vec b)
 {
-    return vec_cycled(a * vec_cycled(b) - vec_cycled(a) * b);
+    return SHUFFLED(a, a, 1, 2, 0, 3) * SHUFFLED(b, b, 2, 0, 1, 3) -
+           SHUFFLED(a, a, 2, 0, 1, 3) * SHUFFLED(b, b, 1, 2, 0, 3);
 }
 
 WIDE_PART vec mat_apply(const mat *m, vec a)
