@@ -42,7 +42,7 @@ typedef struct {
     double largest_error;
 } account;
 
-/* The largest multiplier of an island at the ends of an interval, and the largest change. */
+/* The largest force, or moment, among an island's multipliers at the ends of an interval, and the largest change. */
 typedef struct {
     double size, change;
 } multiplier_trend;
@@ -61,7 +61,7 @@ typedef struct {
     double *drives;                /* likewise per row */
     double *load_sum;              /* per island, in the frame in hand */
     double *damped;                /* per body, in the interval in hand */
-    multiplier_trend *multipliers; /* per island, likewise, */
+    multiplier_trend *multipliers; /* per island 2, likewise, */
     bool has_trends;               /* once its first point has come */
     split_work *works, *modal_works;
     energy_result result;
@@ -79,7 +79,7 @@ static mb_status start(void *self, inspection *in, diag *d)
     e->load_sum = ARENA_NEW(&in->arena, double, rig->island_count);
     e->result.works = e->works = ARENA_NEW(&in->arena, split_work, rig->action_count);
     e->result.modal_works = e->modal_works = ARENA_NEW(&in->arena, split_work, rig->body_count);
-    e->multipliers = ARENA_NEW(&in->arena, multiplier_trend, rig->island_count);
+    e->multipliers = ARENA_NEW(&in->arena, multiplier_trend, 2 * rig->island_count);
     e->damped = ARENA_NEW(&in->arena, double, rig->body_count);
     return ledger_open(&e->book, sizeof(page) + account_count(rig) * sizeof(entry), &in->arena, d);
 }
@@ -103,16 +103,24 @@ static void note_forces(void *self, inspection *in, const station *here)
         if (isfinite(e->load_sum[i])) in->scales[i].size.force = fmax(in->scales[i].size.force, e->load_sum[i]);
 }
 
+/* Forces and moments are kept apart, since which of them is larger depends on the unit of length. */
+static multiplier_trend *trend_of(const energy_state *e, const model_rig *rig, size_t row_action)
+{
+    const size_t row = row_action - rig->load_count;
+    const bool angular = row < rig->scene->rows.count && rig->scene->rows.items[row].angular;
+    return &e->multipliers[2 * rig->actions[row_action].island + angular];
+}
+
 /* Where a mechanism passes a singular position, its multipliers have a pole and their powers do not. A line between the
  * multipliers of two frames is then far off, and the line between their powers takes its place. */
 static void find_poles(energy_state *e, const inspection *in, const interval *span)
 {
     const model_rig *rig = in->rig;
     const sample *from = &span->from->at, *to = &span->to->at;
-    memset(e->multipliers, 0, rig->island_count * sizeof *e->multipliers);
+    memset(e->multipliers, 0, 2 * rig->island_count * sizeof *e->multipliers);
     if (span->length == 0 || evidence_needs_multipliers(&in->seen)) return;
     for (size_t i = rig->load_count; i < rig->action_count; i++) {
-        multiplier_trend *trend = &e->multipliers[rig->actions[i].island];
+        multiplier_trend *trend = trend_of(e, rig, i);
         trend->size = larger(trend->size, larger(fabs(from->effort[i]), fabs(to->effort[i])));
         trend->change = larger(trend->change, fabs(to->effort[i] - from->effort[i]));
     }
@@ -125,7 +133,7 @@ static void add_row_work(energy_state *e, const model_rig *rig, const interval *
     halves *works = e->of_rows;
     for (size_t i = rig->load_count; i < rig->action_count; i++) {
         const action row = rig->actions[i];
-        const multiplier_trend *trend = &e->multipliers[row.island];
+        const multiplier_trend *trend = trend_of(e, rig, i);
         const double impulse = dt * at->effort[i];
         if (trend->change > POLE_CHANGE * trend->size) {
             for (size_t term = row.first; term < row.end; term++)
