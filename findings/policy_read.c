@@ -198,7 +198,8 @@ static bool read_section(const reader *r, const doc_node *map, bool is_top, poli
 static bool read_file(const reader *r, const doc_node *root, policy_sections *out)
 {
     const doc_node *format = doc_get(root, "format"), *models = doc_get(root, "models");
-    if (format && !(format->kind == DOC_NUMBER && format->number == POLICY_FORMAT))
+    if (format && format->kind != DOC_NUMBER) return refuse(r, format, "write format: 1", "format must be a number");
+    if (format && format->number != POLICY_FORMAT)
         return refuse(r, format, "use the plumbline that it was written for", "this plumbline reads only format %d",
                       POLICY_FORMAT);
     if (!read_section(r, root, true, out)) return false;

@@ -278,23 +278,28 @@ static mb_status read_stream(reader *r)
     return status;
 }
 
-/* Text that is pasted from a page or a mail has them where it seems to have blanks. */
-static void warn_of_no_break_space(const reader *r)
+/* Text that is pasted from a page or a mail has them where it seems to have blanks. Returns the first line, or 0. */
+static int find_no_break_space(const char *text)
 {
     static const char space[] = "\xC2\xA0";
-    const size_t length = strlen(space);
     int line = 1;
     bool indenting = true;
-    for (const char *c = r->text; *c; c++) {
-        if (*c == *space && text_starts_with(c, space) && (indenting || c[-1] == ':' || c[length] == ':')) {
-            diag_warning(r->d, (diag_place){r->tree->path, line},
-                         "this line has a no-break space, which is no blank in YAML");
-            diag_remedy(r->d, "type a blank in its place, and in that of any others");
-            return;
-        }
+    for (const char *c = text; *c; c++) {
+        if (*c == *space && text_starts_with(c, space) && (indenting || c[-1] == ':' || c[strlen(space)] == ':'))
+            return line;
         line += *c == '\n';
         indenting = *c == '\n' || (indenting && (*c == ' ' || *c == '-'));
     }
+    return 0;
+}
+
+/* It becomes the remedy of an error, or else a warning. */
+static void tell_of_no_break_space(const reader *r, mb_status status)
+{
+    const int line = status == MB_NO_MEMORY ? 0 : find_no_break_space(r->text);
+    if (!line) return;
+    if (status == MB_OK) diag_warning(r->d, (diag_place){r->tree->path, line}, "a key or a value may be misread");
+    diag_remedy(r->d, "line %d has a no-break space, which is no blank in YAML, so type a blank in its place", line);
 }
 
 mb_status doc_parse_yaml(const char *text, const char *path, doc **out, diag *d)
@@ -306,8 +311,8 @@ mb_status doc_parse_yaml(const char *text, const char *path, doc **out, diag *d)
         return diag_no_memory(d);
     }
     yaml_parser_set_input_string(&r.parser, (const unsigned char *)text, strlen(text));
-    warn_of_no_break_space(&r);
     const mb_status status = read_stream(&r);
+    tell_of_no_break_space(&r, status);
     yaml_event_delete(&r.event);
     yaml_parser_delete(&r.parser);
     arena_free(&r.scratch);

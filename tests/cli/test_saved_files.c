@@ -127,12 +127,12 @@ static void results_and_settings_are_judged_alike(void **state)
 static void what_an_editor_has_spoilt_is_named(void **state)
 {
     scratch_folder *s = *state;
-    static const char *const cases[][3] = {
-        {"m.yaml", "model: m\nbodies:\xC2\xA0{}\n", "m.yaml:2: warning: this line has a no-break space"},
-        {"m.yaml", "```yaml\nmodel: m\n```\n", "the fence of a Markdown page"},
-        {"m.yaml", "model: m\nbodys: {}\n", "did you mean \"bodies\"?"},
-        {"m.fdd", "$RIGID_BODY:\nname: a\n", "export the .fds file"},
-        {"m.fds", "&HEAD CHID='room' /\n", "Fire Dynamics Simulator"}};
+    static const char *const cases[][3] = {{"m.yaml", "model: m\nbodies:\xC2\xA0{}\n", "line 2 has a no-break space"},
+                                           {"m.yaml", "model: m\n\xC2\xA0solver: {}\n", "line 2 has a no-break space"},
+                                           {"m.yaml", "```yaml\nmodel: m\n```\n", "the fence of a Markdown page"},
+                                           {"m.yaml", "model: m\nbodys: {}\n", "did you mean \"bodies\"?"},
+                                           {"m.fdd", "$RIGID_BODY:\nname: a\n", "export the .fds file"},
+                                           {"m.fds", "&HEAD CHID='room' /\n", "Fire Dynamics Simulator"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const process_result run = program_run(&s->arena, "run", scratch_write(s, cases[i][0], cases[i][1]));
         assert_exit(run, 2);

@@ -13,7 +13,8 @@
 #define SECRET "kept_to_myself"
 #define BODY FDS_TEXT_BODY("1", "")
 #define SETTINGS                                                                                                       \
-    "Simulation Dynamic\nSimulationTimeEnd = 0.01\nEndSimulation\nSolver HHT\nAlpha = -0.3\n"                          \
+    "Simulation Dynamic\nSimulationTimeEnd = 0.01\nOutputTimeStepSize = 0.005\nEndSimulation\nSolver HHT\nAlpha = "    \
+    "-0.3\nSolverMaxTimeStep = 0.001\n"                                                                                \
     "MaxNumberOfInnerIterations = 5,4\nGlobalErrorTolerance = 1e-5\nEndSolver\n"
 #define YAML_HEAD "format: 1\nmodel: m\nsolver: {type: HHT, end_time: 0.01, step: 0.01}\n"
 #define YAML_BODY "bodies: {b: {mass: 1, inertia: [1, 1, 1]}}\n"
