@@ -25,3 +25,18 @@ void job_describe_model(job *j, const char *role, const char *path, const mb_mod
         model_record_add_file(j->record, "data", model->data_files.items[i]);
     j->record->settings = mb_settings_describe(j->arena, &model->settings);
 }
+
+mb_status job_open_model(job *j, model_file *file)
+{
+    const mb_status status = model_file_open(j->path, &j->request->model, file, &j->diagnostics);
+    if (status == MB_OK) job_describe_model(j, "model", j->path, file->model);
+    fds_note_routine(file->source, &j->diagnostics);
+    return status;
+}
+
+void job_close_model(job *j, model_file *file)
+{
+    j->pictured = file->model;
+    file->model = NULL;
+    model_file_close(file);
+}

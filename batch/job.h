@@ -53,4 +53,8 @@ extern const job_kind job_migrate, job_verify, job_verify_results, job_compare, 
 void job_word_error(finding_list *list, finding *of, const diag *d);
 /* Notes the model's file, its data files and its settings in the record. */
 void job_describe_model(job *j, const char *role, const char *path, const mb_model *model);
+/* Opens the job's own model and describes it. The file starts as {0}, and is closed in any case; job_close_model keeps
+ * the model for the note's picture. */
+mb_status job_open_model(job *j, model_file *file);
+void job_close_model(job *j, model_file *file);
 #endif

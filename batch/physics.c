@@ -6,10 +6,15 @@
 
 #define AFFORDABLE_BODY_STEPS 4e6 /* about a minute, and a scratch file below 1 GB */
 
+finding_subject physics_subject(const mb_model *model)
+{
+    return mb_settings_are_legacy(&model->settings) ? SUBJECT_LEGACY : SUBJECT_MODERN;
+}
+
 mb_status physics_of_run(const mb_model *model, const check_limits *limits, mb_recording *run, finding_list *list,
                          diag *d)
 {
-    const finding_subject subject = mb_settings_are_legacy(&model->settings) ? SUBJECT_LEGACY : SUBJECT_MODERN;
+    const finding_subject subject = physics_subject(model);
     /* An output is a law that no step depends on, so only its column shows if it has no value. */
     const bool has_outputs = model->section_start[MB_OUTPUTS] < model->section_start[MB_OUTPUTS + 1];
     const unsigned row_parts = model->expectations.count || has_outputs ? FRAME_HAS(FRAME_CHANNEL) : 0;

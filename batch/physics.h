@@ -8,6 +8,8 @@
 #define PHYSICS_MOTION_PARTS (FRAME_HAS(FRAME_POSITION) | FRAME_HAS(FRAME_VELOCITY) | FRAME_HAS(FRAME_MEASURE))
 #define PHYSICS_STEP_PARTS (PHYSICS_MOTION_PARTS | FRAME_HAS(FRAME_MULTIPLIER) | FRAME_HAS(FRAME_INPUT))
 
+finding_subject physics_subject(const mb_model *model); /* of a run of ours with its settings */
+
 /* Runs the model and appends a finding for each check. A run that fails is an error among them, and leaves its
  * diagnostics in `d`; a status other than MB_OK means that the checks could not be made. The caller frees *run. */
 mb_status physics_of_run(const mb_model *model, const check_limits *limits, mb_recording *run, finding_list *list,

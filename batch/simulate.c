@@ -74,6 +74,15 @@ static mb_status refuse_input_as_output(const model_file *file, const char *outp
     return MB_BAD_INPUT;
 }
 
+static mb_status check_log_name(const char *log, diag *d)
+{
+    if (!log || (legacy_file_of(log) == LEGACY_FILES && model_kind_of(log) == MODEL_KIND_NONE)) return MB_OK;
+    diag_error(d, (diag_place){log, 0},
+               "this is the name of a model or of FreeDyn's results, so no log is written there");
+    diag_remedy(d, "choose another extension, such as .txt");
+    return MB_BAD_INPUT;
+}
+
 static mb_status check_paths(stream *s, diag *d)
 {
     const char *const paths[] = {s->outputs->result, s->outputs->step_log, s->outputs->timing_log};
@@ -126,6 +135,8 @@ mb_status simulate_to_files(const model_file *file, const simulate_outputs *outp
     stream s = {.file = file, .outputs = outputs};
     *statistics = (mb_statistics){0};
     mb_status status = check_paths(&s, d);
+    if (status == MB_OK) status = check_log_name(outputs->step_log, d);
+    if (status == MB_OK) status = check_log_name(outputs->timing_log, d);
     if (status == MB_OK) status = open_log(&s.step_log, outputs->step_log, "t h accepted iterations\n", d);
     if (status == MB_OK) status = open_log(&s.timing_log, outputs->timing_log, "t h seconds\n", d);
     if (status == MB_OK) status = run(&s, statistics, d);

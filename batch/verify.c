@@ -3,21 +3,6 @@
 #include "batch/baselines/baselines.h"
 #include "batch/physics.h"
 
-static mb_status open_model(job *j, model_file *file)
-{
-    const mb_status status = model_file_open(j->path, &j->request->model, file, &j->diagnostics);
-    if (status == MB_OK) job_describe_model(j, "model", j->path, file->model);
-    fds_note_routine(file->source, &j->diagnostics);
-    return status;
-}
-
-static void close_model(job *j, model_file *file)
-{
-    j->pictured = file->model;
-    file->model = NULL;
-    model_file_close(file);
-}
-
 static bool has_run_to_its_end(const job *j, const mb_recording *run)
 {
     return run->steps && track_count(run->steps) > 1 && finding_list_verdict(j->findings) != VERDICT_ERROR;
@@ -27,14 +12,14 @@ static mb_status verify_own_run(job *j)
 {
     model_file file = {0};
     mb_recording run = {0};
-    mb_status status = open_model(j, &file);
+    mb_status status = job_open_model(j, &file);
     if (status == MB_OK) status = physics_of_run(file.model, &j->limits, &run, j->findings, &j->diagnostics);
     if (status == MB_OK && has_run_to_its_end(j, &run)) {
         if (j->request->baseline) status = baselines_judge(j, file.model, &run);
         if (status == MB_OK && j->request->output) status = baselines_offer(j, &run);
     }
     mb_recording_free(&run);
-    close_model(j, &file);
+    job_close_model(j, &file);
     return status;
 }
 
@@ -42,7 +27,7 @@ static mb_status verify_results(job *j)
 {
     model_file file = {0};
     result_file *results = NULL;
-    mb_status status = open_model(j, &file);
+    mb_status status = job_open_model(j, &file);
     if (status == MB_OK) status = result_open(j->request->results, file.model, file.layout, &results, &j->diagnostics);
     if (status == MB_OK) {
         j->record->settings = NULL; /* ours did not make these results */
@@ -50,7 +35,7 @@ static mb_status verify_results(job *j)
         status = physics_of_file(file.model, results, NULL, &j->limits, j->findings, &j->diagnostics);
     }
     result_free(results);
-    close_model(j, &file);
+    job_close_model(j, &file);
     return status;
 }
 

@@ -202,10 +202,22 @@ bool finding_weighs_more(const finding *f, const finding *than)
 
 const finding *model_record_decisive(const model_record *record)
 {
-    const finding *worst = NULL;
+    const finding *worst = NULL, *waived = NULL;
     for (size_t i = 0; i < record->findings.all.count; i++) {
         const finding *f = record->findings.all.items[i];
         if (f->counts && finding_weighs_more(f, worst)) worst = f;
+        if (f->counts && f->verdict == VERDICT_WAIVED && finding_weighs_more(f, waived)) waived = f;
+    }
+    return waived && worst && !verdict_needs_attention(worst->verdict) ? waived : worst;
+}
+
+const finding *model_record_newsworthy(const model_record *record)
+{
+    const finding_news news = model_record_news(record);
+    const finding *worst = NULL;
+    for (size_t i = 0; (news == NEWS_NEW || news == NEWS_FIXED) && i < record->findings.all.count; i++) {
+        const finding *f = record->findings.all.items[i];
+        if (f->counts && f->news == news && finding_weighs_more(f, worst)) worst = f;
     }
     return worst;
 }

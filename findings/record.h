@@ -80,8 +80,12 @@ typedef struct {
     verdict converted, matches, physics, freedyn;
 } record_answers;
 record_answers model_record_answers(const model_record *record);
-/* The finding that decides the verdict; of a pass, the one nearest its limit. NULL if none counts. */
+/* The finding that decides the verdict; of a pass, one that was waived, or else the one nearest its limit. NULL if none
+ * counts. */
 const finding *model_record_decisive(const model_record *record);
+/* The worst finding that is newly in trouble, or else one that is fixed while none still fails; NULL if there is
+ * neither. */
+const finding *model_record_newsworthy(const model_record *record);
 /* The worst failure in FreeDyn's own results, or in our copy of its method; NULL if there is none. */
 const finding *model_record_freedyn_fault(const model_record *record);
 /* Of a migration: FreeDyn's answer against an accurate one. NULL if that was not measured. */

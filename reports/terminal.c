@@ -219,24 +219,27 @@ static void print_attention(FILE *to, arena *a, const model_record *record)
     }
 }
 
+/* NULL if there is no news of this model. */
+static const char *word_for_news(const model_record *record, const finding *told)
+{
+    if (told) return told->news == NEWS_FIXED ? "fixed" : verdict_name(told->verdict);
+    if (record->changed.added) return "added";
+    return record->changed.model || record->changed.data ? "edited" : NULL;
+}
+
 static void print_news(FILE *to, arena *a, const batch_record *batch)
 {
     const char *heading = "Since the run before";
     for (size_t i = 0; i < batch->models.count; i++) {
         const model_record *record = batch->models.items[i];
-        const finding_news news = model_record_news(record);
-        const verdict v = model_record_verdict(record);
-        const char *word = news == NEWS_NEW                                ? verdict_name(v)
-                           : news == NEWS_FIXED                            ? "fixed"
-                           : record->changed.added                         ? "added"
-                           : record->changed.model || record->changed.data ? "edited"
-                                                                           : NULL;
+        const finding *told = model_record_newsworthy(record);
+        const char *word = word_for_news(record, told), *changes = wording_changes(a, record), *line = record->name;
         if (!word) continue;
         if (heading) fprintf(to, "\n%s\n", heading);
         heading = NULL;
-        const char *changes = wording_changes(a, record);
-        terminal_print_item(to, v, word, changes ? wording_format(a, "%s (%s)", record->name, changes) : record->name,
-                            NULL);
+        if (told) line = wording_format(a, "%s: %s", line, wording_check(told->check));
+        if (changes) line = wording_format(a, "%s (%s)", line, changes);
+        terminal_print_item(to, told ? told->verdict : model_record_verdict(record), word, line, NULL);
     }
     if (heading && batch->removed.count) fprintf(to, "\n%s\n", heading);
     for (size_t i = 0; i < batch->removed.count; i++)

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "batch/agreement/agreement.h"
 #include "batch/baselines/baselines.h"
+#include "batch/physics.h"
 #include "compare/baseline.h"
 #include "results/cursor.h"
 
@@ -188,7 +189,7 @@ static mb_status hold_against(drift *s, const char *path)
 
 mb_status baselines_judge(job *j, const mb_model *model, const mb_recording *run)
 {
-    drift s = {j, model, run, .subject = mb_settings_are_legacy(&model->settings) ? SUBJECT_LEGACY : SUBJECT_MODERN};
+    drift s = {j, model, run, .subject = physics_subject(model)};
     const char *path = baselines_path(j->arena, j->request->baseline, j->record->name);
     if (!path) return diag_no_memory(&j->diagnostics);
     if (!file_exists(path)) {

@@ -76,12 +76,9 @@ static mb_status converge(job *j)
     model_file file = {0};
     integrator_list ladder = {0};
     mb_status status = read_integrators(j, &ladder);
-    if (status == MB_OK) status = model_file_open(j->path, &j->request->model, &file, &j->diagnostics);
-    if (status == MB_OK) job_describe_model(j, "model", j->path, file.model);
+    if (status == MB_OK) status = job_open_model(j, &file);
     if (status == MB_OK) status = study_model(j, file.model, &ladder);
-    j->pictured = file.model;
-    file.model = NULL;
-    model_file_close(&file);
+    job_close_model(j, &file);
     return status;
 }
 

@@ -151,8 +151,7 @@ static void start_report(ladder *l, finding_list *list)
 {
     static const char *const headings[] = {"Integrator", "Setting", "Steps", "CPU seconds", "Scaled error"};
     l->table = finding_add_table(list, l->finding, "Error against CPU time", COUNT_OF(headings));
-    for (size_t i = 0; i < COUNT_OF(headings); i++)
-        finding_cell(list, l->table, "%s", headings[i]);
+    finding_row(list, l->table, headings);
     l->plot = finding_add_plot(list, l->finding, "Error against CPU time", "CPU seconds", "largest scaled error");
     l->plot->logarithmic_x = l->plot->logarithmic_y = true;
     l->plot->limit = l->goal;

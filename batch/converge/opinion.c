@@ -1,6 +1,7 @@
 /* batch/converge/opinion.c: a fault that all of one method's runs share survives any refinement, so an integrator of
  * another family solves the model too. */
 #include "batch/converge/study.h"
+#include "batch/physics.h"
 
 /* The other method gives up after so many attempts. Steps are counted, not seconds, so that the verdict does not depend
  * on the machine. */
@@ -75,7 +76,7 @@ static bool family_was_asked(const integrator_list *candidates, size_t index)
 mb_status study_second_opinion(convergence_study *s)
 {
     finding_list *list = s->job->findings;
-    const finding_subject subject = mb_settings_are_legacy(&s->model->settings) ? SUBJECT_LEGACY : SUBJECT_MODERN;
+    const finding_subject subject = physics_subject(s->model);
     const integrator_list candidates = study_controlled_integrators(s);
     const char *refusals = "";
     finding *f = NULL;

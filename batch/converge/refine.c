@@ -1,5 +1,6 @@
 /* batch/converge/refine.c: the model's run, and two more with steps half and a quarter as long. */
 #include "batch/converge/study.h"
+#include "batch/physics.h"
 
 #define LEAST_REFINEMENT 1.3 /* of the number of steps */
 #define FEWEST_ROWS 500      /* where only rows are compared */
@@ -87,7 +88,7 @@ mb_status study_refine(convergence_study *s)
     s->horizon = NAN;
     mb_status status = make_runs(s);
     if (status != MB_OK) return status;
-    const finding_subject subject = mb_settings_are_legacy(&s->model->settings) ? SUBJECT_LEGACY : SUBJECT_MODERN;
+    const finding_subject subject = physics_subject(s->model);
     finding *f = finding_add(s->job->findings, CHECK_CONVERGENCE, subject);
     f->part = "step refinement";
     f->message = "The three runs could not be compared.";

@@ -4,12 +4,6 @@
 enum { MOST_VALUES = 48, MOST_HALVINGS = 12 };
 #define AIMED_SHARE 0.5 /* of the limit, by the settings that a remedy names */
 
-static void add_headings(finding_list *list, finding_table *table, const char *const *headings)
-{
-    for (size_t i = 0; i < table->column_count; i++)
-        finding_cell(list, table, "%s", headings[i]);
-}
-
 static void add_figure(finding_list *list, finding_table *table, double value, int digits)
 {
     if (isnan(value))
@@ -24,7 +18,7 @@ static void add_runs(const convergence_study *s, finding_list *list, finding *f)
     static const char *const names[RUNS] = {"finest", "finer", "own"};
     const double changes[RUNS] = {s->changes.changes.fine, s->changes.changes.coarse, NAN};
     finding_table *table = finding_add_table(list, f, "The three runs", COUNT_OF(headings));
-    add_headings(list, table, headings);
+    finding_row(list, table, headings);
     for (int run = RUN_COARSE; run >= RUN_FINE; run--) {
         const char *settings = mb_settings_describe(&list->arena, &s->runs[run].settings);
         finding_cell(list, table, "%s", names[run]);
@@ -44,7 +38,7 @@ static void add_values(const convergence_study *s, finding_list *list, finding *
     if (count == 0) return;
     finding_table *table =
         finding_add_table(list, f, finding_text(list, "Values at t = %.6g", s->changes.last_time), COUNT_OF(headings));
-    add_headings(list, table, headings);
+    finding_row(list, table, headings);
     for (size_t i = 0; i < count && i < MOST_VALUES; i++) {
         const histories_value *value = &s->changes.values.items[i];
         const double *of = value->of;

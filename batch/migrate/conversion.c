@@ -114,8 +114,7 @@ static void list_remarks(migration *m)
     if (source->remarks.count == 0) return;
     finding_table *table = finding_add_table(list, m->conversion, "Worth knowing about the .fds", 4);
     static const char *const heading[] = {"line", "kind", "in FreeDyn", "probably meant"};
-    for (size_t i = 0; i < COUNT_OF(heading); i++)
-        finding_cell(list, table, "%s", heading[i]);
+    finding_row(list, table, heading);
     for (size_t i = 0; i < source->remarks.count; i++) {
         const fds_remark *remark = &source->remarks.items[i];
         finding_cell(list, table, "%s", remark->line ? finding_text(list, "%d", remark->line) : "");
@@ -153,10 +152,8 @@ static void report(migration *m)
 mb_status migration_convert(migration *m)
 {
     job *j = m->job;
-    mb_status status = model_file_open(j->path, &j->request->model, &m->converted, &j->diagnostics);
-    if (status != MB_OK) return status;
-    job_describe_model(j, "model", j->path, m->converted.model);
-    status = open_solved_model(m);
+    mb_status status = job_open_model(j, &m->converted);
+    if (status == MB_OK) status = open_solved_model(m);
     if (status == MB_OK) status = write_and_read_back(m);
     if (status == MB_OK) report(m);
     return status;

@@ -9,8 +9,10 @@
 #include "reports/text/outcome.h"
 #include "reports/text/prose.h"
 #include "reports/text/wording.h"
+#include <string.h>
 
-enum { SHOWN_OPEN = 5 };
+/* A longer group is folded. The news is what the page is opened for, so it may be longer. */
+enum { MOST_UNFOLDED = 5, MOST_UNFOLDED_NEWS = 25 };
 
 typedef enum { NEWS, FAILURES, UNPROVEN, FREEDYN, WAIVERS, NEAR_LIMIT, CARRIED, TOPICS } topic;
 
@@ -59,23 +61,18 @@ static const char *cause_of(arena *a, const finding *f, verdict v)
 static void file_news(agenda *all, const model_record *record)
 {
     arena *a = all->arena;
-    const finding_news news = model_record_news(record);
     const char *changes = wording_sentence(a, wording_changes(a, record));
-    const finding *told = NULL;
-    for (size_t i = 0; i < record->findings.all.count; i++) {
-        const finding *f = record->findings.all.items[i];
-        if (f->counts && f->news == news && finding_weighs_more(f, told)) told = f;
-    }
-    if (told && (news == NEWS_NEW || news == NEWS_FIXED))
-        file_under(all, NEWS, news == NEWS_NEW ? VERDICT_FAIL : VERDICT_PASS,
-                   news == NEWS_NEW ? "are newly in trouble" : "are fixed",
-                   (entry){record, told,
-                           wording_format(a, "%s %s", told->waiver.obstacle ? wording_waiver(a, told) : told->message,
-                                          changes)});
-    else if (record->changed.added || record->changed.model || record->changed.data)
+    const finding *told = model_record_newsworthy(record);
+    if (told) {
+        const bool is_new = told->news == NEWS_NEW;
+        const char *what = told->waiver.obstacle ? wording_waiver(a, told) : told->message;
+        file_under(all, NEWS, is_new ? VERDICT_FAIL : VERDICT_PASS, is_new ? "are newly in trouble" : "are fixed",
+                   (entry){record, told, wording_format(a, "%s %s", what, changes)});
+    } else if (record->changed.added || record->changed.model || record->changed.data) {
+        const char *text = wording_format(a, "%s Verdict: %s.", changes, verdict_name(model_record_verdict(record)));
         file_under(all, NEWS, VERDICT_SKIPPED, record->changed.added ? "are new" : "were edited",
-                   (entry){record, NULL,
-                           wording_format(a, "%s Verdict: %s.", changes, verdict_name(model_record_verdict(record)))});
+                   (entry){record, NULL, text});
+    }
 }
 
 bool attention_waiver_is_ending(const finding *f, const char *today)
@@ -91,10 +88,11 @@ static void file_margins(agenda *all, const model_record *record, const finding 
     const char *title = wording_title(a, record, f);
     if (f->verdict == VERDICT_WAIVED) {
         const bool expiring = attention_waiver_is_ending(f, all->today);
-        file_under(
-            all, WAIVERS, expiring ? VERDICT_UNPROVEN : VERDICT_WAIVED,
-            expiring ? "have a waiver that is about to expire" : "pass only under a waiver",
-            (entry){record, f, wording_format(a, "%s is %s. %s", title, wording_value(f).text, wording_waiver(a, f))});
+        file_under(all, WAIVERS, expiring ? VERDICT_UNPROVEN : VERDICT_WAIVED,
+                   expiring ? "have a waiver that is about to expire" : "pass only under a waiver",
+                   (entry){record, f,
+                           wording_format(a, "%s is at %s, against a limit of %s. %s", title, wording_value(f).text,
+                                          wording_figure(f->limit).text, wording_waiver(a, f))});
     } else if (f->verdict == VERDICT_PASS && f->creeping) {
         file_under(all, NEAR_LIMIT, VERDICT_UNPROVEN, "creep towards a limit",
                    (entry){record, f, wording_format(a, "%s: %s", title, f->creeping)});
@@ -135,10 +133,19 @@ static int by_urgency(const void *a, const void *b)
     return first->order < second->order ? -1 : 1;
 }
 
+/* For entries that all have a finding: the worst verdict first, and then by name. */
+static int by_verdict(const void *a, const void *b)
+{
+    const entry *first = a, *second = b;
+    const verdict one = first->finding->verdict, other = second->finding->verdict;
+    if (one == other) return strcmp(first->record->name, second->record->name);
+    return verdict_worst(one, other) == one ? -1 : 1;
+}
+
 static void write_group(text_buffer *out, arena *a, const group *g)
 {
     text_format(out, "<details class=\"group %s\"%s>", verdict_name(g->colour),
-                g->entries.count <= SHOWN_OPEN ? " open" : "");
+                g->entries.count <= (g->topic == NEWS ? MOST_UNFOLDED_NEWS : MOST_UNFOLDED) ? " open" : "");
     html_element(out, "summary", NULL, wording_cause(a, g->models, g->cause));
     const char *remedy = g->topic == FAILURES || g->topic == UNPROVEN ? "" : NULL;
     text_add(out, "<ul>\n");
@@ -149,8 +156,12 @@ static void write_group(text_buffer *out, arena *a, const group *g)
         text_add(out, "<li><span>");
         html_link(out, e->record->note, e->record->name);
         text_add(out, "</span> <span>");
-        prose_html(out, e->text);
         if (e->finding) html_trend(out, e->finding);
+        if (e->finding && g->topic == NEWS) {
+            html_badge(out, e->finding->verdict, verdict_name(e->finding->verdict));
+            text_add_char(out, ' ');
+        }
+        prose_html(out, e->text);
         text_add(out, "</span></li>\n");
     }
     text_add(out, "</ul>");
@@ -191,6 +202,8 @@ void attention_write(text_buffer *out, arena *a, const batch_record *batch)
                                "These do not count against the migration, but the converted models give "
                                "other answers than you are used to. Each note says by how much.");
         }
+        if (g->topic == NEWS && g->colour == VERDICT_FAIL)
+            qsort(g->entries.items, g->entries.count, sizeof(entry), by_verdict);
         write_group(out, a, g);
     }
 }

@@ -82,14 +82,15 @@ static void write_row(text_buffer *out, arena *a, const model_record *record, bo
     else
         write_worst_check(out, a, record);
     text_add(out, "<td class=\"reason\">");
+    if (decisive) html_trend(out, decisive);
     const finding_news latest = model_record_news(record);
     if (latest == NEWS_NEW && decisive && decisive->news == NEWS_STILL_FAILING) /* the remark tells of the old one */
         text_add(out, "<b>New trouble, besides this:</b> ");
     else if (latest != NEWS_NONE)
         text_format(out, "<b>%s</b> ", news[latest]);
-    if (migration || v != VERDICT_PASS) prose_html(out, outcome_reason(a, record));
+    if (migration || v != VERDICT_PASS || model_record_has_waived(record)) prose_html(out, outcome_reason(a, record));
     if (record->changed_limits.count) text_add(out, " Limits were changed.");
-    if (decisive) html_trend(out, decisive);
+
     text_format(out, "</td><td class=\"number seconds\" data-key=\"%.3f\">%.1f</td></tr>\n", -record->seconds,
                 record->seconds);
 }
@@ -121,6 +122,8 @@ static void write_models(text_buffer *out, arena *a, const batch_record *batch)
             if (model_record_verdict(batch->models.items[i]) == worst_first[k])
                 write_row(out, a, batch->models.items[i], batch->migration);
     text_add(out, "</tbody></table>\n");
+    if (batch->previous)
+        html_paragraph(out, "small", "A curve shows a check's figure from run to run; its dashed line is the limit.");
 }
 
 static void write_footer(text_buffer *out, arena *a, const batch_record *batch)

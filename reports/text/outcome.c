@@ -57,6 +57,9 @@ const char *outcome_of_model(arena *a, const model_record *record)
     if (record->migration) return migration_outcome(a, record);
     const verdict overall = model_record_verdict(record);
     const char *checks = checks_with(a, record, overall), *waived = checks_with(a, record, VERDICT_WAIVED);
+    const finding *decisive = model_record_decisive(record);
+    if (overall == VERDICT_ERROR && decisive && decisive->subject == SUBJECT_FILE)
+        return "The results could not be checked.";
     if (overall == VERDICT_ERROR) return "The model could not be read, run or checked.";
     if (overall == VERDICT_FAIL) return wording_format(a, "The results fail on %s.", checks);
     if (overall == VERDICT_PASS && waived) return wording_format(a, "The results fail on %s, under a waiver.", waived);

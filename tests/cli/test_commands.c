@@ -123,6 +123,15 @@ static void a_model_that_takes_too_long_costs_only_its_row(void **state)
     assert_true(file_exists(scratch_path(s, "out/endless/note.html")));
 }
 
+static void no_log_replaces_freedyns_results(void **state)
+{
+    scratch_folder *s = *state;
+    const char *results = scratch_write(s, "old.mrf", "FreeDyn's");
+    assert_exit(program_run(&s->arena, "run", "examples/pendulum.yaml", "--step-log", results), 2);
+    assert_exit(program_run(&s->arena, "run", "examples/pendulum.yaml", "--timing-log", results), 2);
+    assert_string_equal(scratch_read(s, "old.mrf"), "FreeDyn's");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -134,6 +143,7 @@ int main(void)
         scratch_unit_test(a_full_disk_or_a_closed_pipe_is_an_error),
         scratch_unit_test(verify_gives_each_exit_code),
         scratch_unit_test(a_model_that_takes_too_long_costs_only_its_row),
+        scratch_unit_test(no_log_replaces_freedyns_results),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

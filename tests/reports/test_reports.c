@@ -86,6 +86,7 @@ static void the_index_puts_news_first_and_groups_by_cause(void **state)
     finding *waived = add_model(&batch, "e", 1);
     waived->verdict = VERDICT_WAIVED;
     waived->waiver = (finding_waiver){"known", "2030-01-20", 2};
+    finding_add(&batch.models.items[4]->findings, CHECK_CONSTRAINTS, SUBJECT_MODERN)->verdict = VERDICT_PASS;
     diag d = {0};
     assert_ok(overview_write(s->path, &batch, &d), &d);
     static const char *const in_order[] = {"Of 5 models, 3 failed and 2 passed.",
@@ -93,7 +94,11 @@ static void the_index_puts_news_first_and_groups_by_cause(void **state)
                                            "2 models lose energy",
                                            "1 model fails the energy check",
                                            "1 model has a waiver that is about to expire",
-                                           "1 model passes narrowly"};
+                                           "1 model passes narrowly",
+                                           "All models",
+                                           ">e</a>",
+                                           "Worst check\">energy<",
+                                           "Waived: energy."};
     const char *at = scratch_read(s, "index.html");
     for (size_t i = 0; i < COUNT_OF(in_order); i++) {
         assert_contains(at, in_order[i]);
