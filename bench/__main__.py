@@ -28,12 +28,15 @@ class Results:
     remarks: list[str] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)
     broken: bool = False
+    script_falls_short: bool = False
 
 
-def quoted_output(machine: Machine, results: Results, title: str, program: Callable[[], Path]) -> list[Row]:
-    """For the benchmarks that word their own figures."""
-    output = machine.measure([program()]).output
-    results.remarks.append(f"{title}:\n\n" + "\n".join(f"    {line}" for line in output.splitlines()))
+def quoted_output(machine: Machine, results: Results, title: str, script: str) -> list[Row]:
+    """For the benchmarks that word their own figures, and exit with 1 if they fall short."""
+    usage = machine.measure([script], codes=(0, 1))
+    results.script_falls_short |= usage.code == 1
+    lines = "".join(f"\n    {line}" for line in usage.output.splitlines())
+    results.remarks.append(f"{title} (`{script}`){' falls SHORT' * usage.code}:\n{lines}")
     return []
 
 
@@ -45,10 +48,12 @@ def benchmarks(machine: Machine, car_model: Path, results: Results) -> dict[str,
         "car-verify": partial(car.verify_over_run, machine, car_model),
         **{f"race-{problem.name}": partial(race.race, machine, problem, results.settings) for problem in PROBLEMS},
         "growth-links": partial(growth.more_links, machine),
+        "growth-loops": partial(growth.more_loops, machine),
         "growth-cars": partial(growth.more_cars, machine, car_model),
         "growth-steps": partial(growth.more_steps, machine),
         "batch": partial(growth.more_cores, machine),
-        "night": partial(quoted_output, machine, results, "A night of many models", lambda: Path("bench/night")),
+        "night": partial(quoted_output, machine, results, "A night of many models", "bench/night"),
+        "contact": partial(quoted_output, machine, results, "Contact of meshes", "bench/contact"),
     }
 
 
@@ -123,7 +128,9 @@ def main() -> int:
     if arguments.renew and not results.broken:
         PAGE.write_text(MEASURED_PART.sub(lambda _: f"\n{text}\n", PAGE.read_text()))
         shutil.copy(picture, PAGE.parent)
-    return 2 if results.broken else int(any(row.verdict == "SHORT" for row in results.rows))
+    return (
+        2 if results.broken else int(results.script_falls_short or any(row.verdict == "SHORT" for row in results.rows))
+    )
 
 
 if __name__ == "__main__":

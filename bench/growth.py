@@ -7,7 +7,7 @@ from pathlib import Path
 from bench.car import run_command, verify_command
 from bench.engines import plumbline
 from bench.machine import BenchError, Machine
-from bench.problems import chain
+from bench.problems import chain, four_bars
 from bench.table import Row, Target, memory_row, time_row
 
 ROUNDS = 3
@@ -51,6 +51,15 @@ def compare_sizes(machine: Machine, title: str, small: Path, large: Path) -> lis
 def more_links(machine: Machine) -> list[Row]:
     small, large = (write_chain(machine.build / f"bench/chain-{links}.yaml", links, 0.25) for links in (100, 1000))
     return compare_sizes(machine, "1,000 links over 100", small, large)
+
+
+def more_loops(machine: Machine) -> list[Row]:
+    """Hinges close the loops, so each has three redundant rows, and `verify` tests the rank at every step."""
+    small, large = (machine.build / f"bench/loops-{windows}.yaml" for windows in (50, 500))
+    for path, windows in ((small, 50), (large, 500)):
+        solver = "type: HHT, end_time: 0.1, step: 0.001, output_step: 0.01"
+        path.write_text(plumbline.model(four_bars(windows), solver, "dx, dy, dz, ax, ay"))
+    return compare_sizes(machine, "500 redundant loops over 50", small, large)
 
 
 def more_cars(machine: Machine, car: Path) -> list[Row]:

@@ -18,6 +18,7 @@ class Usage:
     elapsed: float
     kilobytes: float
     output: str
+    code: int = 0
 
 
 @dataclass(frozen=True)
@@ -42,11 +43,11 @@ class Machine:
         if done.returncode not in codes:
             raise BenchError(f"{' '.join(map(str, command))} ended with {done.returncode}:\n{done.stdout[-2000:]}")
         seconds, elapsed, kilobytes = map(float, record.read_text().split())
-        return Usage(seconds, elapsed, kilobytes, done.stdout)
+        return Usage(seconds, elapsed, kilobytes, done.stdout, done.returncode)
 
-    def least(self, commands: list[Command], rounds: int, codes: tuple[int, ...] = (0,)) -> list[Usage]:
+    def least(self, commands: list[Command], rounds: int) -> list[Usage]:
         """The least that each command uses. They take turns, so that a busy spell hits them alike."""
-        turns = [[self.measure(command, codes) for command in commands] for _ in range(rounds)]
+        turns = [[self.measure(command) for command in commands] for _ in range(rounds)]
         return [
             Usage(min(u.seconds for u in us), min(u.elapsed for u in us), min(u.kilobytes for u in us), us[-1].output)
             for us in zip(*turns)

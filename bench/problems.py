@@ -80,15 +80,16 @@ def tip_error(tips: list[Vector], samples: Samples) -> float:
     return max(math.dist(tip(bodies), expected) for bodies, expected in zip(samples, tips, strict=True))
 
 
-def double_four_bar() -> Mechanism:
-    """Problem A02 of the IFToMM library with two windows: three upright cranks, then two couplers at 1 m/s."""
+def four_bars(windows: int) -> Mechanism:
+    """Problem A02 of the IFToMM library: upright cranks, and then the couplers between their tops, at 1 m/s."""
     bar = (0.001, 1 / 12, 1 / 12)
     cranks = [
         Body(1, bar, (x, 0.5, 0), math.pi / 2, GROUND, (x, 0, 0), velocity=(0.5, 0, 0), spin=(0, 0, -1))
-        for x in range(3)
+        for x in range(windows + 1)
     ]
-    couplers = [Body(1, bar, (x + 0.5, 1, 0), 0, x, (x, 1, 0), velocity=(1, 0, 0)) for x in range(2)]
-    return Mechanism((*cranks, *couplers), GRAVITY, (Pin(3, 1, (1, 1, 0)), Pin(4, 2, (2, 1, 0))))
+    couplers = [Body(1, bar, (x + 0.5, 1, 0), 0, x, (x, 1, 0), velocity=(1, 0, 0)) for x in range(windows)]
+    pins = tuple(Pin(len(cranks) + x, x + 1, (x + 1, 1, 0)) for x in range(windows))
+    return Mechanism((*cranks, *couplers), GRAVITY, pins)
 
 
 def four_bar_error(samples: Samples) -> float:
@@ -141,6 +142,6 @@ def chain_problem(joint: Literal["hinge", "ball"], links: int) -> Problem:
 
 PROBLEMS = [
     *(chain_problem(joint, links) for joint, links in TIPS),
-    Problem("four-bar", "Double four-bar", double_four_bar(), 100, 0.1, four_bar_error, 0.1, "J"),
+    Problem("four-bar", "Double four-bar", four_bars(2), 100, 0.1, four_bar_error, 0.1, "J"),
     Problem("squeezer", "Andrews' squeezer", squeezer(), 1, 0.03, squeezer_error, 1e-3, "rad"),
 ]

@@ -13,7 +13,7 @@ from bench.search import Entrant, Trial
 from bench.table import Row, Target, duration, time_row
 
 PEERS = [(simbody.ENGINE, Target(5, 15)), (mujoco.ENGINE, Target(1, 2))]
-ROUNDS = 5
+ROUNDS = 4
 ROUND_BUDGET = 0.04  # seconds for each setting
 SETTINGS_HEADING = ["Problem", "Engine", "Best setting", "Error", "Time"]
 

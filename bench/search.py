@@ -22,6 +22,7 @@ FIRST_LIMIT = 3.0  # seconds that a run may take while no setting has met the er
 CONTENDER = 1.5  # a setting within this factor of the best stays in the race, since a trial's time is rough
 GAIN = 0.97  # an option is kept if it brings the time below this share
 FINALISTS = 3
+TUNING_BUDGET = 15.0  # seconds for the options; only runs of tenths of a second use it up
 INTEGRATION_FAILED = 3  # the exit code in engines/main.c
 
 
@@ -41,6 +42,7 @@ class Entrant:
         self.model: Path = machine.scratch / f"{problem.name}.{engine.extension}"
         self.tried: dict[str, Trial] = {}
         self.found: list[Trial] = []
+        self.spent = 0.0
 
     def run(self, setting: Setting, budget: float, limit: float = 0) -> Trial:
         problem = self.problem
@@ -64,27 +66,33 @@ class Entrant:
     def best(self) -> float:
         return min((trial.seconds for trial in self.found), default=math.inf)
 
-    def attempt(self, setting: Setting) -> Trial:
-        key = self.engine.write(self.problem, setting)
-        if key not in self.tried:
-            self.tried[key] = self.run(setting, TRIAL_BUDGET, min(FIRST_LIMIT, 0.01 + 2 * CONTENDER * self.best))
+    def attempt(self, setting: Setting, patience: float) -> Trial:
+        """A run is cut short after `patience` times the best so far."""
+        key, limit = self.engine.write(self.problem, setting), min(FIRST_LIMIT, 0.01 + patience * self.best)
+        if key not in self.tried or (self.tried[key].seconds == math.inf and patience > CONTENDER):
+            self.tried[key] = self.run(setting, TRIAL_BUDGET, limit)
+            self.spent += min(limit, self.tried[key].seconds)
         return self.tried[key]
 
     def climb(self, method: str, knob: Knob, options: dict[str, str]) -> float:
         """The time of the first rung that counts. Any three rungs in a row hold one of every third."""
         values = [self.problem.interval / n for n in STEPS_PER_SAMPLE] if knob == "step" else TOLERANCES
 
-        def trial(rung: int) -> Trial:
-            return self.attempt(Setting(method, knob, values[rung], options))
+        def trial(rung: int, patience: float = CONTENDER) -> Trial:
+            return self.attempt(Setting(method, knob, values[rung], options), patience)
+
+        def counts(first: int) -> bool:
+            return all(
+                trial(first + i, CONTENDER * (1 + i)).error <= self.problem.allowed for i in range(RUNGS_IN_A_ROW)
+            )
 
         too_slow = 0
         for rung in range(0, len(values) - RUNGS_IN_A_ROW, RUNGS_IN_A_ROW):
             if trial(rung).error <= self.problem.allowed:
-                for first in range(max(0, rung - RUNGS_IN_A_ROW + 1), rung + 1):
-                    if all(trial(first + i).error <= self.problem.allowed for i in range(RUNGS_IN_A_ROW)):
-                        if trial(first) not in self.found:
-                            self.found.append(trial(first))
-                        return trial(first).seconds
+                for first in filter(counts, range(max(0, rung - RUNGS_IN_A_ROW + 1), rung + 1)):
+                    if trial(first) not in self.found:
+                        self.found.append(trial(first))
+                    return trial(first).seconds
             # A loose tolerance may be slow because it goes astray, so one slow rung does not end the climb.
             too_slow = too_slow + 1 if trial(rung).seconds > min(FIRST_LIMIT, CONTENDER * self.best) else 0
             if too_slow == (1 if knob == "step" else 2):
@@ -98,6 +106,8 @@ class Entrant:
             before = chosen
             for name, values in self.engine.options(self.problem.mechanism).items():
                 for value in values:
+                    if self.spent > TUNING_BUDGET:
+                        return
                     changed = self.climb(method, knob, chosen | {name: value})
                     if changed < GAIN * seconds:
                         chosen, seconds = chosen | {name: value}, changed
@@ -105,7 +115,7 @@ class Entrant:
     def search(self) -> list[Setting]:
         """The settings that may be the fastest; none if no setting meets the error."""
         times = {method: self.climb(*method, {}) for method in self.engine.methods}
-        best = self.best
+        best, self.spent = self.best, 0
         for method in sorted(times, key=lambda method: times[method])[:FINALISTS]:
             if times[method] <= CONTENDER * best:
                 self.tune(*method, times[method])

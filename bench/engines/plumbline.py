@@ -16,7 +16,7 @@ def name(body: int) -> str:
     return "ground" if body == GROUND else f"b{body}"
 
 
-def model(mechanism: Mechanism, solver: str) -> str:
+def model(mechanism: Mechanism, solver: str, pins_fix: str = "dx, dy") -> str:
     lines = ["format: 1", "model: bench", f"gravity: {listed(mechanism.gravity)}", f"solver: {{{solver}}}", "bodies:"]
     for i, body in enumerate(mechanism.bodies):
         lines.append(
@@ -32,7 +32,7 @@ def model(mechanism: Mechanism, solver: str) -> str:
         )
     for i, pin in enumerate(mechanism.pins):
         bodies = f"body1: b{pin.first}, body2: b{pin.second}"
-        lines.append(f"  p{i}: {{type: generic, fix: [dx, dy], {bodies}, location: {listed(pin.point)}}}")
+        lines.append(f"  p{i}: {{type: generic, fix: [{pins_fix}], {bodies}, location: {listed(pin.point)}}}")
     forces = [
         f"  s{i}: {{type: spring_damper, body1: b{spring.body}, point1: {listed(spring.point)}, "
         f"point2: {listed(spring.anchor)}, stiffness: {spring.stiffness}, length: {spring.length}}}"
