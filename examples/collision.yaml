@@ -1,8 +1,8 @@
 # A block of 2 kg at 3 m/s strikes one of 1 kg at rest, with a restitution of 0.5. They leave at 1.5 and 3 m/s, and
 # 2.25 J of the 9 J are lost.
 #
-#     plumbline verify examples/collision.yaml
-#     plumbline run examples/collision.yaml -o collision.csv
+#     build/plumbline verify examples/collision.yaml
+#     build/plumbline run examples/collision.yaml -o out/collision.csv
 #
 # The results have two rows at the time of the impact, one for each side of it.
 format: 1
