@@ -17,7 +17,6 @@ from tests.outputs.support import ScratchCase, output_of, plumbline
 # Commands that start with these words are not run. Their targets, variables, scripts and options must still exist.
 NOT_RUN = {
     "make test": "takes minutes; CI runs it",
-    "make check": "is a part of make test",
     "make docs-test": "is this test",
     "make output-test": "CI runs it",
     "make browser-test": "CI runs it",
@@ -42,7 +41,7 @@ NOT_RUN = {
     "apt-get install": "needs root",
 }
 
-PROGRAMS = {"plumbline", "make", "cc", "python3", "apt-get", "sudo", "git", "bash", "sh"}
+PROGRAMS = {"plumbline", "build/plumbline", "make", "cc", "python3", "apt-get", "sudo", "git", "bash", "sh"}
 OTHERS_OPTIONS = {"--static"}  # of pkg-config
 BUILT = ["obj", "embedded", "lib", "include", "packaging", "core.a", "plumbline"]
 PLACEHOLDER = re.compile(r"(?<![\w=$])[A-Z]{3,}(?![\w=])")
@@ -57,9 +56,9 @@ def text_of(path):
 
 def starts_with_program(line):
     first, *rest = line.split() or [""]
-    if first in ("plumbline", "build/plumbline"):
-        return bool(rest)
-    return first in PROGRAMS or (not first.startswith(("build/", "recipes/")) and is_script(first))
+    if first in PROGRAMS:
+        return bool(rest) or first == "make"  # Alone, the others are only names.
+    return is_script(first) and not first.startswith("build/")
 
 
 def is_script(name):
