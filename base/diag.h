@@ -1,5 +1,5 @@
-/* base/diag.h: how a call ended, and what the user is told about it. An error is worded once, where its cause is
- * known; callers pass the status up. Nothing here prints. */
+/* base/diag.h: how a call ended, and what the user is told about it. The code that finds an error writes
+ * its message, and its callers only return the status. Nothing here prints. */
 #ifndef BASE_DIAG_H
 #define BASE_DIAG_H
 #include <stdbool.h>

@@ -23,8 +23,8 @@ const cli_command cli_compare = {
     .name = "compare",
     .usage = "RESULT RESULT [--model MODEL] [-o DIR]",
     .summary = "Compare two results; the first is the reference",
-    .description = "Compares two results at the times of the first. A RESULT is a .csv or one of FreeDyn's result "
-                   "files, whose siblings are then read too. Each difference is divided by the size of that quantity "
+    .description = "Compares two results at the times of the first. A RESULT is a .csv, or a set of FreeDyn's "
+                   "files that is named by any one of them. Each difference is divided by the size of that quantity "
                    "in the reference, so no figure depends on units or on the origin.",
     .fewest_operands = 2,
     .most_operands = 2,

@@ -35,10 +35,9 @@ const cli_command cli_plot = {
     .name = "plot",
     .usage = "RESULT CHANNEL... -o FILE",
     .summary = "Plot channels of a result over time",
-    .description =
-        "A RESULT is a .csv or one of FreeDyn's result files, whose siblings are then read too. A CHANNEL is "
-        "a name, or a pattern such as 'arm.R_*'. With only a RESULT, the command lists its channels.\n\n"
-        "A picture keeps every peak of a long result. A .csv gets every row.",
+    .description = "A RESULT is a .csv or a set of FreeDyn's files that is named by any one of them. A CHANNEL is "
+                   "a name, or a pattern such as 'arm.R_*'. With only a RESULT, the command lists its channels.\n\n"
+                   "A picture keeps every peak of a long result. A .csv gets every row.",
     .fewest_operands = 1,
     .most_operands = CLI_MANY,
     .groups = {options, cli_import_options, cli_quiet_options},

@@ -107,12 +107,13 @@ const cli_command cli_run = {
     .name = "run",
     .usage = "MODEL [-o RESULT]",
     .summary = "Run one model and write its results",
-    .description = "Runs a .yaml or .fds model. Without -o the results go to standard output as CSV or, if that is a "
-                   "terminal, to a .csv of the model's name in the current folder.\n\n"
-                   "-o x.srf writes FreeDyn's .srf and .vrf, the .mrf if there are measures, and whatever else an .fds "
-                   "asks for. Any other of FreeDyn's extensions writes that file too. They are marked as ours, and "
-                   "never replace FreeDyn's own. A run that fails or is interrupted leaves its rows under a name with "
-                   "\".partial\".",
+    .description =
+        "Runs a .yaml or .fds model. Without -o the results go to standard output as CSV or, if that is a "
+        "terminal, to a .csv of the model's name in the current folder.\n\n"
+        "-o x.srf writes FreeDyn's .srf and .vrf, an .mrf for a model with measures, and the files that an .fds "
+        "switches on. Any other of FreeDyn's extensions writes that file too. They are marked as ours, and "
+        "never replace FreeDyn's own. A run that fails or is interrupted leaves its rows under a name with "
+        "\".partial\".",
     .fewest_operands = 1,
     .most_operands = 1,
     .groups = {options, cli_profile_options, cli_import_options, cli_quiet_options},

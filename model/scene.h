@@ -1,6 +1,6 @@
 /* model/scene.h: a model as scalar expressions. Elements declare loads, constraint rows and channels in it; the kernel
- * (solver/mechanics) differentiates and evaluates them. Geometry enters through one leaf: the dot product of two
- * vectors attached to bodies, or of their rates.
+ * (solver/mechanics) differentiates and evaluates them. Their only link to the motion is the scalar product of
+ * two vectors attached to bodies, or of their rates.
  *
  * No declaration reports failure. The scene keeps the first one, and mb_scene_build returns it. */
 #ifndef MODEL_SCENE_H
@@ -217,7 +217,7 @@ expr mb_parse_law_at(mb_scene *scene, mb_law law, unsigned flags, expr time); /*
 
 /* Declarations, all on behalf of the element in hand. What they return a pointer to may be amended until the next
  * declaration, and is never NULL. */
-mb_scene_load *mb_load(mb_scene *scene, expr effort, expr speed); /* Q += effort d(speed)/dv; speed is linear in v */
+mb_scene_load *mb_load(mb_scene *scene, expr effort, expr speed); /* for a speed linear in v: Q += effort dspeed/dv */
 mb_scene_row *mb_constrain(mb_scene *scene, const char *name, expr gap, bool angular); /* with the load -lambda */
 mb_scene_channel *mb_channel(mb_scene *scene, const char *name, expr value);
 mb_scene_measure *mb_measure(mb_scene *scene, expr value, bool angular, bool is_rate);

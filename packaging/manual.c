@@ -65,8 +65,8 @@ int main(void)
          "plumbline moves FreeDyn models to YAML, shows that they still give FreeDyn's results, checks that results\n"
          "obey physics, and writes validation notes.\n"
          ".PP\n"
-         "MODEL is a .yaml or an .fds file. PATH is a model or a folder, which is searched recursively. RESULT is a\n"
-         "\\&.csv, or any one of FreeDyn's result files. Inputs are never changed.\n"
+         "A MODEL is a .yaml or .fds file. A PATH is one model, or a folder that is searched recursively. A RESULT is\n"
+         "a .csv, or a set of FreeDyn's files that is named by any one of them. Inputs are never changed.\n"
          ".SH COMMANDS");
     for (const cli_command *const *command = cli_commands; *command; command++)
         print_command(&a, *command);

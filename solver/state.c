@@ -181,9 +181,6 @@ static mb_status begin(mb_state *state, diag *d)
     mb_course *c = &state->course;
     note_redundant_rows(state, d);
     note_missing_inertia(c, d);
-    if (c->settings.newton == MB_NEWTON_FIXED && c->layout->scene->contacts.count > 0)
-        diag_note(d, mb_model_place(c->layout),
-                  "rigid contacts end steps at impacts, so the steps differ in their work");
     c->statistics.lost_revolution_element = MB_NONE;
     if (c->settings.newton != MB_NEWTON_FIXED) {
         c->redundancy = mb_redundancy_create(c->saddle, &c->now, &c->arena);

@@ -1,5 +1,5 @@
-/* solver/state.h: one run of a model through time, in the model's units. The model is read-only and outlives its
- * states. A state owns its workspace, sized at creation. Nothing here prints or exits. */
+/* solver/state.h: a run as an object that can be stepped. It only reads its model, which must live longer. All the
+ * memory that steps need is reserved when the state is created. Quantities are in the model's units. */
 #ifndef SOLVER_STATE_H
 #define SOLVER_STATE_H
 #include "results/frame.h"
@@ -58,7 +58,7 @@ typedef struct {
 mb_status mb_state_create(const mb_model *model, const mb_run_options *options, mb_state **out, diag *d);
 void mb_state_free(mb_state *state); /* accepts NULL */
 
-/* One accepted step. On failure the state stays at its last accepted step and d gives time, cause and remedy. */
+/* Takes one accepted step. If none can be found, the state is unchanged and `d` says when, why and what to do. */
 mb_status mb_state_step(mb_state *state, diag *d);
 /* Steps until time t or the end of the run. Fixed or given steps and FreeDyn's step control stop at their first step at
  * or after t; all others land on it. */

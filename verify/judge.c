@@ -1,8 +1,8 @@
 /* verify/judge.c: from figures to findings. */
 #include "verify/inspection.h"
 
-/* The noise of coarse rows differs between two right runs of a sensitive model. So a file fails only by three times
- * the largest uncertainty among the parts of the check. */
+/* In a sensitive model, the file's run and ours may get unequal errors from equally coarse rows. So a file fails only
+ * by three times the largest uncertainty among the parts of the check. */
 static double margin_to_fail(const inspection *in, const figure *found)
 {
     if (!in->seen.from_file || found->any_spacing) return found->uncertainty;

@@ -1,5 +1,5 @@
-/* verify/run.c: are these frames a whole run of this model? Every balance holds for a run from the wrong state, and for
- * the first half of a run. */
+/* verify/run.c: are these frames a whole run of this model? The balances cannot tell, since a run that starts
+ * elsewhere or ends early obeys physics too. */
 #include "verify/admit.h"
 #include "verify/walk.h"
 

@@ -1,5 +1,5 @@
-/* batch/selftest/exact.c: runs against closed forms, at every output time. A wrong model converges too, but its error
- * stops falling; so half the step must also give a quarter of the error. */
+/* batch/selftest/exact.c: runs against closed forms, at every output time. Half the step must also give a quarter of
+ * the error, since a small fault in the equations shows as an error that no longer falls. */
 #include "base/text.h"
 #include "batch/selftest/trial.h"
 #include "references/swing.h"

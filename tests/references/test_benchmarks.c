@@ -1,5 +1,5 @@
 /* The published problems at two steps each. The errors to expect are those of a separate HHT solver in the same form
- * with alpha = -0.05. A wrong model converges too, but its error stops falling: so the order is tested as well. */
+ * with alpha = -0.05. The order is tested too, since wrong equations show as an error that no longer falls. */
 #include <string.h>
 
 #include "base/number.h"
