@@ -72,13 +72,14 @@ def measure(machine: Machine, car_model: Path | None, words: list[str]) -> Resul
             results.missing.append(f"{name} is skipped: it needs freedyn2's car, as CAR=path/to/car_1.fds.")
             continue
         print(name, end=" ", file=sys.stderr, flush=True)
-        start = time.monotonic()
+        start, first = time.monotonic(), len(results.rows)
         try:
             results.rows += known[name]()
         except BenchError as error:
             results.missing.append(f"{name} could not be measured: {error}")
             results.broken = True
-        print(f"({time.monotonic() - start:.0f} s)", file=sys.stderr)
+        found = [table.figure(row.ratio) for row in results.rows[first:]]
+        print(f"({time.monotonic() - start:.0f} s)", *found, file=sys.stderr)
     return results
 
 

@@ -77,12 +77,13 @@ def plot(rows: list[Row], path: Path) -> None:
         f'{i} {margin} {aim} {0x2E7D6B if margin >= 1 else 0xC0392B} "{row.title.replace("`", "")}" {figure(row.ratio)}'
         for i, ((row, _), margin, aim) in enumerate(zip(bars, margins, aims))
     )
+    right = 1.6 * max(4, *margins)
     script = f"""set terminal svg size 860,{110 + 19 * len(bars)} font "sans-serif,12" noenhanced background "white"
 $rows << END
 {data}
 END
 set logscale x
-set xrange [{min(0.5, min(margins) / 1.3)}:{1.6 * max(4, *margins)}]
+set xrange [{min(0.5, min(margins) / 1.3)}:{right}]
 set yrange [{len(bars) - 0.3}:-0.7]
 set xtics (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 200) nomirror
 set ytics nomirror scale 0
@@ -94,7 +95,7 @@ set xlabel "Times better than it must be; the number is the measured ratio"
 set arrow from 1, graph 0 to 1, graph 1 nohead front
 plot $rows using 2:1:(1):2:($1 - 0.33):($1 + 0.33):4:ytic(5) with boxxyerror fill solid linecolor rgb variable notitle, \\
      $rows using 3:1 with points pointtype 13 pointsize 0.6 linecolor "#e69f00" title "aim", \\
-     $rows using ($2 > 1 ? $2 : 1):1:6 with labels left offset 0.6,0 notitle
+     $rows using ({right}):1:6 with labels right notitle
 """
     path.write_bytes(
         subprocess.run(["gnuplot", "-d"], input=script.encode(), stdout=subprocess.PIPE, check=True).stdout
