@@ -1,4 +1,4 @@
-"""The whole models that the manual shows pass their checks, and the manual names every key of the format."""
+"""The whole models that the manual shows pass their checks, its C files compile, and it names every key."""
 
 import json
 import re
@@ -6,7 +6,7 @@ import unittest
 from pathlib import Path
 
 from tests.docs.pages import MANUAL, code_in
-from tests.outputs.support import ScratchCase, plumbline
+from tests.outputs.support import ScratchCase, output_of, plumbline
 
 CODES = [code for page in MANUAL for code in code_in(page.read_text())]
 MODELS = [code.text for code in CODES if code.kind == "yaml" and re.search(r"^model:", code.text, re.MULTILINE)]
@@ -31,6 +31,15 @@ class Models(ScratchCase):
             with self.subTest(model=text):
                 model.write_text(text.replace("file: ", f"file: {Path('references').resolve()}/"))
                 plumbline("verify", model)
+
+    def test_shown_c_files_compile(self):
+        sources = [code.text for code in CODES if code.kind == "c" and code.text.startswith("#include")]
+        self.assertTrue(sources)
+        source = self.scratch / "shown.c"
+        for text in sources:
+            with self.subTest(source=text):
+                source.write_text(text)
+                output_of("cc", "-std=c11", "-Wall", "-Werror", "-iquote", ".", "-fsyntax-only", source)
 
 
 class Keys(unittest.TestCase):
