@@ -36,6 +36,7 @@ NOT_RUN = {
     "tests/night/parallel": "installs GNU parallel",
     "tests/night/mishaps": "takes minutes",
     "tests/night/compilers": "builds the program three times",
+    "make BUILD=build/narrow": "compiles everything again",
     "make deb": "installs packages, which needs root",
     "make install-test": "needs root",
     "apt-get install": "needs root",
