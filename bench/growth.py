@@ -10,7 +10,7 @@ from bench.machine import BenchError, Machine
 from bench.problems import chain, four_bars
 from bench.table import Row, Target, memory_row, time_row
 
-ROUNDS = 3
+ROUNDS = 2
 TENFOLD = Target(13, 10, is_ceiling=True)
 NO_MORE = Target(1.05, is_ceiling=True)  # the peak of one command varies by a few percent with the layout of its memory
 BATCH_MODELS = 24

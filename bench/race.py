@@ -14,6 +14,7 @@ from bench.table import Row, Target, duration, time_row
 
 PEERS = [(simbody.ENGINE, Target(5, 15)), (mujoco.ENGINE, Target(1, 2))]
 ROUNDS = 4
+ENOUGH = 5.0  # seconds after which an engine is timed no more, once each of its settings has run
 ROUND_BUDGET = 0.04  # seconds for each setting
 SETTINGS_HEADING = ["Problem", "Engine", "Best setting", "Error", "Time"]
 
@@ -42,7 +43,9 @@ def race(machine: Machine, problem: Problem, settings_table: list[list[str]]) ->
     entrants = [Entrant(machine, engine, problem) for engine in (plumbline.ENGINE, *(peer for peer, _ in PEERS))]
     field = [(entrant, setting) for entrant in entrants for setting in finalists(machine, entrant)]
     trials: dict[Entrant, list[Trial]] = {entrant: [] for entrant in entrants}
-    for entrant, setting in field * ROUNDS:
+    for turn, (entrant, setting) in enumerate(field * ROUNDS):
+        if turn >= len(field) and sum(trial.seconds for trial in trials[entrant]) > ENOUGH:
+            continue
         trial = entrant.run(setting, ROUND_BUDGET)
         if not trial.error <= problem.allowed:
             raise BenchError(f"{entrant.engine.title} no longer meets the error of {problem.name} with {setting}")

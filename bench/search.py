@@ -18,11 +18,12 @@ RUNGS_IN_A_ROW = 3
 STEPS_PER_SAMPLE = sorted({round(2 ** (k / 4)) for k in range(4 * 17)})
 TOLERANCES = [10 ** (-k / 4) for k in range(1, 4 * 11)]
 TRIAL_BUDGET = 0.002  # seconds for which a trial is repeated
-FIRST_LIMIT = 3.0  # seconds that a run may take while no setting has met the error
+FIRST_LIMIT = 15.0  # seconds that a run may take while no setting has met the error
 CONTENDER = 1.5  # a setting within this factor of the best stays in the race, since a trial's time is rough
 GAIN = 0.97  # an option is kept if it brings the time below this share
 FINALISTS = 3
-TUNING_BUDGET = 15.0  # seconds for the options; only runs of tenths of a second use it up
+# Seconds after which no further method, or option, is begun. Only runs of tenths of a second use them up.
+METHODS_BUDGET, TUNING_BUDGET = 20.0, 10.0
 INTEGRATION_FAILED = 3  # the exit code in engines/main.c
 
 
@@ -114,7 +115,10 @@ class Entrant:
 
     def search(self) -> list[Setting]:
         """The settings that may be the fastest; none if no setting meets the error."""
-        times = {method: self.climb(*method, {}) for method in self.engine.methods}
+        times = {}
+        for method in self.engine.methods:
+            if not self.found or self.spent < METHODS_BUDGET:
+                times[method] = self.climb(*method, {})
         best, self.spent = self.best, 0
         for method in sorted(times, key=lambda method: times[method])[:FINALISTS]:
             if times[method] <= CONTENDER * best:

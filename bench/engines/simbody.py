@@ -4,8 +4,10 @@ from bench.engines.engine import Engine, Knob, Setting
 from bench.mechanism import Mechanism, words
 from bench.problems import Problem
 
-CONTROLLED = ("Merson", "Feldberg", "RK3", "Adams", "BDF", "Verlet", "RK2", "SemiExplicitEuler2")
-STEPPED = ("Merson", "Feldberg", "RK3", "Verlet", "RK2")
+WITH_EITHER_KNOB = ("Merson", "Feldberg", "RK3", "RK2", "Verlet")
+KNOBS: tuple[Knob, ...] = ("tolerance", "step")
+METHODS: list[tuple[str, Knob]] = [(method, knob) for method in WITH_EITHER_KNOB for knob in KNOBS]
+METHODS += [("Adams", "tolerance"), ("BDF", "tolerance"), ("SemiExplicitEuler2", "tolerance")]
 
 
 def write(problem: Problem, setting: Setting) -> str:
@@ -35,5 +37,4 @@ def options(mechanism: Mechanism) -> dict[str, list[str]]:
     return {**loops, **balls, "samples": ["unprojected", "stepped"], "norm": ["infinity"]}
 
 
-KNOBS: dict[Knob, tuple[str, ...]] = {"tolerance": CONTROLLED, "step": STEPPED}
-ENGINE = Engine("simbody", "Simbody", "txt", [(m, knob) for knob in KNOBS for m in KNOBS[knob]], options, write)
+ENGINE = Engine("simbody", "Simbody", "txt", METHODS, options, write)
