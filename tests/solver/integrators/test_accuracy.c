@@ -133,9 +133,10 @@ static void adaptive_methods_agree_with_gsl(void **state)
     }
 }
 
-/* An independent program in absolute coordinates gave these evaluations, gaps and energy errors after 10 s. An energy
- * error is the sum of terms that nearly cancel. Under projection ours have the same signs, and are up to 12 times as
- * large. */
+/* Independent programs in absolute coordinates gave these evaluations, gaps and energy errors after 10 s. An energy
+ * error is the sum of terms that nearly cancel, so it depends on the details of the projection. We read the gaps' rates
+ * at the corrected positions, as the program for the last two rows did. The one for rk45 read them before the
+ * correction, which leaves a slip and an energy error of the same sign, but smaller. */
 static void projection_and_baumgarte_leave_the_known_errors(void **state)
 {
     (void)state;
@@ -148,8 +149,8 @@ static void projection_and_baumgarte_leave_the_known_errors(void **state)
         {"rk4, step: 0.01, baumgarte: [20, 20]", 4001, 6e-7, 1e-5, 1.5},
         {"rk45, rtol: 1.0e-3, atol: 1.0e-3, output_step: 10", 373, 0, 5e-3, 12},
         {"rk45, rtol: 1.0e-6, atol: 1.0e-6, output_step: 10", 1123, 0, -3e-5, 3},
-        {"rk4, step: 0.01", 4001, 0, -3e-8, 4},
-        {"rk4, step: 0.1", 401, 0, -5e-3, 2},
+        {"rk4, step: 0.01", 4001, 0, -9.826e-8, 1.01},
+        {"rk4, step: 0.1", 401, 0, -8.865e-3, 1.01},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const run_end end =
