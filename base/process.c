@@ -46,7 +46,7 @@ static mb_status cannot_run(const launch *l, int error, diag *d)
 static mb_status open_streams(launch *l, diag *d)
 {
     const process_request *request = l->request;
-    const bool unused[STREAMS] = {!request->input, request->discard_output, request->discard_errors};
+    const bool unused[STREAMS] = {!request->input, request->discard_output, false};
     for (int i = 0; i < STREAMS; i++) {
         if (unused[i])
             l->streams[i] = open("/dev/null", O_RDWR | O_CLOEXEC);

@@ -12,7 +12,7 @@ typedef struct {
     const char *folder;      /* where it runs; NULL: here */
     const char *input;       /* its standard input; NULL: empty */
     size_t input_length;
-    bool discard_output, discard_errors;
+    bool discard_output;
     double time_limit;                 /* in seconds; 0: none */
     const volatile sig_atomic_t *stop; /* may be NULL; the child is killed once a signal handler has set it */
 } process_request;

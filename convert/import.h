@@ -41,7 +41,6 @@ typedef struct {
     const char *name;  /* in the document; of a measure, the name of its entry in `outputs` */
     int line;
     /* Of constraints: */
-    bool is_motion;
     int rows;          /* of a joint, in the order dx, ax, dy, ay, dz, az */
     bool at_node;      /* its rows share one line, in the order dx, dy, dz, ax, ay, az */
     double signs[6];   /* by row: FreeDyn's multiplier is ours times this */

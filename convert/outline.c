@@ -2,6 +2,7 @@
  *
  * For FreeDyn any line outside a block opens one, and only a line that begins with "End" closes it. For a person a
  * block opens at a line that names a type, wherever that stands. */
+#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
@@ -99,9 +100,32 @@ static const char *reason_of_loss(fds_importer *in, const fds_block *block, cons
     return fds_text(in, "the stray line %d, %s, swallows it", seen->head->number, fds_quote(in, seen->head->text));
 }
 
+/* A heading above keys that only a part of the model has. Where the heading is a comment, the part was switched off. */
+static bool is_part_of_unknown_type(const fds_block *block)
+{
+    if (block->head->has_equals || !isalpha((unsigned char)block->head->text[0])) return false;
+    for (const fds_line *line = block->head + 1; line < block->end; line++)
+        if (text_equal(line->key, "BodyIDs") || text_equal(line->key, "Mass") ||
+            text_equal(line->key, "GravityAccVector"))
+            return true;
+    return false;
+}
+
+static void remark_unknown_part(fds_importer *in, const fds_block *block)
+{
+    const char *heading = fds_quote(in, block->head->text);
+    remark_loss(in, block, "its first line names no kind of block");
+    if (in->author)
+        fds_error(in, block->head->number, "have a block of an unknown kind",
+                  fds_text(in, "it is not evident which kind of block %s stands for", heading),
+                  "write its type and subtype, such as \"Constraint Generic\", or take it out");
+}
+
 static void compare_block(fds_importer *in, const fds_block *block, fds_block *seen, bool first, bool too_late)
 {
-    if (!block->type) {
+    if (!block->type && is_part_of_unknown_type(block)) {
+        remark_unknown_part(in, block);
+    } else if (!block->type) {
         const bool alone = block->end == block->head + 1;
         fds_remark_at(in, block->head->number, FDS_HARMLESS,
                       fds_text(in, "FreeDyn skips %s%s, which is no block that it knows",

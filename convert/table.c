@@ -162,17 +162,19 @@ fds_table fds_table_as_meant(fds_importer *in, const fds_data_file *file, fds_ta
     if (file_read_text(in->arena, file->path, DIAG_NOWHERE, &content, NULL) != MB_OK) return rejected("it is no text");
     fds_table table = {0};
     span rest = {content.data, content.data + content.length};
-    int half_row = 0; /* the line before this one, if it has one of the two numbers: a first row with a slip in it */
+    int faulty_row = 0; /* the line before this one, if it is no heading but a row with a slip in it */
     for (int line = 1; rest.start < rest.end; line++) {
         const span row = without_comment(take(&rest, "\n"));
-        if (row.start == row.end) half_row = 0;
+        if (row.start == row.end) faulty_row = 0;
         if (line <= layout.header_lines || row.start == row.end) continue;
         double point[2] = {0};
         const int found = meant_row(row, layout.columns, point);
-        if (found == 2 ? half_row > 0 : table.x.count > 0)
+        if (found == 2 ? faulty_row > 0 : table.x.count > 0)
             return rejected(fds_text(in, "its line %d lacks a plain number in column %d or %d",
-                                     found == 2 ? half_row : line, layout.columns[0], layout.columns[1]));
-        half_row = found == 1 ? line : 0;
+                                     found == 2 ? faulty_row : line, layout.columns[0], layout.columns[1]));
+        const char *first = trimmed(row, "\"").start;
+        const bool like_row = found == 1 || table_has_odd_minus(first) || table_is_error_value(first);
+        faulty_row = found < 2 && like_row ? line : 0;
         if (found == 2) fds_table_add(in, &table, point[0], point[1]);
     }
     return table.x.count > 0 ? table

@@ -50,21 +50,37 @@ static size_t number_length(const char *text)
     return number_scan(text, &(double){0});
 }
 
+static bool starts_with_letter(const char *field)
+{
+    return (*field >= 'A' && *field <= 'Z') || (*field >= 'a' && *field <= 'z');
+}
+
+bool table_has_odd_minus(const char *text)
+{
+    static const char *const signs[] = {"\u2212", "\u2010", "\u2011", "\u2012", "\u2013", "\u2014", "- ", "("};
+    for (size_t i = 0; i < COUNT_OF(signs); i++) {
+        if (!text_starts_with(text, signs[i])) continue;
+        const char *digits = text + strlen(signs[i]);
+        const size_t length = number_length(digits);
+        if (length == 0) return false;
+        /* "(1) first test" and "- 2 springs" are titles. */
+        const char *next = digits + length + strspn(digits + length, ")\",;" BLANKS);
+        return !starts_with_letter(next);
+    }
+    return false;
+}
+
 static mb_status refuse_field(const table_reader *r, const char *field)
 {
     const size_t length = number_length(field);
     const bool decimal_comma = field[length] == ',' && number_length(field + length + 1) > 0;
     diag_error(r->d, r->where, decimal_comma ? "\"%.60s\" has a decimal comma" : "\"%.60s\" is not a number", field);
-    diag_remedy(r->d, decimal_comma           ? "save the table with decimal points, and no thousands separators"
-                      : r->table->lines.count ? "correct or remove the row"
-                                              : "correct it, or skip the line with header_lines");
+    diag_remedy(r->d, decimal_comma                ? "save the table with decimal points, and no thousands separators"
+                      : table_has_odd_minus(field) ? "write its sign as a plain -"
+                      : r->table->lines.count      ? "correct or remove the row"
+                                                   : "correct it, or skip the line with header_lines");
     diag_cause(r->d, "have a table file that cannot be read");
     return MB_BAD_INPUT;
-}
-
-static bool starts_with_letter(const char *field)
-{
-    return (*field >= 'A' && *field <= 'Z') || (*field >= 'a' && *field <= 'z');
 }
 
 static mb_status read_row(table_reader *r, char *line)
@@ -110,7 +126,8 @@ static mb_status read_line(table_reader *r, char *line)
 {
     if ((*line == '#' && !table_is_error_value(line)) || line[strspn(line, BLANKS ",;\"")] == '\0') return MB_OK;
     if (r->table->lines.count > 0) return read_row(r, line);
-    if (number_length(line + strspn(line, "\"" BLANKS ",;")) == 0) {
+    const char *first = line + strspn(line, "\"" BLANKS ",;");
+    if (number_length(first) == 0 && !table_has_odd_minus(first) && !table_is_error_value(first)) {
         r->table->names_line = r->where.line;
         r->heading = arena_text(r->arena, line);
         return MB_OK;

@@ -22,4 +22,7 @@ double *table_column(arena *a, const number_table *table, size_t column); /* a c
 
 bool table_names_time(const char *name);     /* "t", "Time (s)" and the like */
 bool table_is_error_value(const char *text); /* it starts as a spreadsheet's "#DIV/0!" does, which is no comment */
+/* It starts as a number does whose minus is a dash, stands apart, or is a bracket as in accounts. Such a line is a
+ * faulty row, and no heading. */
+bool table_has_odd_minus(const char *text);
 #endif

@@ -222,7 +222,7 @@ static mb_status read_rows(csv_reader *r, diag *d)
         const char *first = r->cells.items[0];
         if (text_starts_with(first, PARTIAL_LINE))
             intake_flaw(result, FLAW_INCOMPLETE, "%s holds the results of a run that stopped early.", result->path);
-        if (*first == '#' && !intake_number(first, &value)) continue;
+        if (*first == '#' && !table_is_error_value(first) && !intake_number(first, &value)) continue;
         if (!line.complete && !looks_whole(r)) {
             intake_flaw(result, FLAW_CUT_OFF,
                         "%s:%d: the file is cut off in the middle of a row, or lacks its last line end.", result->path,

@@ -82,9 +82,10 @@ static mb_status read_header(arena *a, legacy_file file, legacy_source *source, 
         if (line.number > LONGEST_HEADER ||
             (!titled && strstr(text, " Result File (.") && !text_starts_with(text, title)))
             return refuse_header(source, file, d);
-        if (!titled && text_starts_with(text, LEGACY_OUR_MARK)) source->ours = true;
-        if (!titled && text_starts_with(text, LEGACY_OUR_MARK))
+        if (!titled && text_starts_with(text, LEGACY_OUR_MARK)) {
+            source->ours = true;
             source->partial = strstr(text, LEGACY_PARTIAL_MARK) != NULL;
+        }
         if (!titled && text_starts_with(text, title)) {
             titled = true;
             source->date_text = previous;

@@ -46,22 +46,27 @@ static void print_column_name(const char *name, FILE *stream)
     if (quoted) fputc('"', stream);
 }
 
-static mb_status open_csv(result_writer *writer, const mb_model *model, diag *d)
+static mb_status refuse_input_of_model(const mb_model *model, const char *path, diag *d)
 {
-    const diag_place where = {writer->path, 0};
-    if (*path_extension(writer->path) && !path_has_extension(writer->path, ".csv")) {
-        diag_error(d, where, "results cannot be written in this format");
-        diag_remedy(d, "name a .csv, or one of FreeDyn's .srf, .vrf, .arf, .mrf, .frf, .crf and .lrf");
-        return MB_BAD_INPUT;
-    }
     for (size_t i = 0; model && i <= model->data_files.count; i++) {
         const char *input = i < model->data_files.count ? model->data_files.items[i] : model->path;
-        if (!input || !file_same(input, writer->path)) continue;
-        diag_error(d, where, "the model reads this file, so the results may not replace it");
+        if (!input || !file_same(input, path)) continue;
+        diag_error(d, (diag_place){path, 0}, "the model reads this file, so the results may not replace it");
         diag_remedy(d, "give them another name");
         return MB_BAD_INPUT;
     }
-    const mb_status status = file_output_open(&writer->outputs[0], writer->path, d);
+    return MB_OK;
+}
+
+static mb_status open_csv(result_writer *writer, const mb_model *model, diag *d)
+{
+    if (*path_extension(writer->path) && !path_has_extension(writer->path, ".csv")) {
+        diag_error(d, (diag_place){writer->path, 0}, "results cannot be written in this format");
+        diag_remedy(d, "name a .csv, or one of FreeDyn's .srf, .vrf, .arf, .mrf, .frf, .crf and .lrf");
+        return MB_BAD_INPUT;
+    }
+    mb_status status = refuse_input_of_model(model, writer->path, d);
+    if (status == MB_OK) status = file_output_open(&writer->outputs[0], writer->path, d);
     if (status != MB_OK) return status;
     FILE *stream = writer->outputs[0].stream;
     fputc('t', stream);
@@ -113,6 +118,11 @@ static mb_status open_legacy(result_writer *writer, const mb_model *model, const
     legacy_layout *derived = ARENA_NEW(a, legacy_layout, 1);
     const char *stem = path_stem(a, writer->path);
     mb_status status = refuse_foreign_siblings(a, writer->path, d);
+    /* Every earlier sibling is replaced or removed, and one of them may be the model's initial state. */
+    for (legacy_file file = 0; status == MB_OK && file < LEGACY_FILES; file++) {
+        const char *earlier = legacy_sibling(a, writer->path, legacy_extension(file));
+        if (earlier) status = refuse_input_of_model(model, earlier, d);
+    }
     if (status == MB_OK) status = outline_build(a, model, &outline, d);
     if (status == MB_OK && !layout) status = legacy_layout_from_outline(a, &outline, derived, d);
     if (!layout) layout = derived;

@@ -73,7 +73,6 @@ static void build(fds_importer *in)
     fds_leave_out(in, "PointOfApplication_Body2");
     fds_entry *entry = fds_add_entry(in, &in->model->constraints, name, measure->bodies);
     if (!entry) return;
-    entry->is_motion = true;
     entry->rows = 1;
     entry->points[0] = first;
     entry->points[1] = second;

@@ -91,6 +91,11 @@ static mb_status finish_force(void *params, const doc_node *entry, mb_model *mod
     expression_load *force = params;
     const doc_node *node = doc_get(entry, "direction");
     force->line_of_sight = !node || (node->kind == DOC_TEXT && text_equal(node->text, "line_of_sight"));
+    if (!node && force->frame == FRAME_BODY) {
+        diag_warning(d, entry->where, "force \"%s\" acts along the line of sight, so `frame: body` has no effect",
+                     entry->key);
+        diag_remedy(d, "give the `direction` that turns with the body, or remove `frame`");
+    }
     if (force->line_of_sight) return MB_OK;
     if (mb_vector_from_node(node, &force->direction))
         return mb_require_direction(&force->direction, true, entry, "direction", d);

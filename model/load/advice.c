@@ -75,6 +75,15 @@ static void warn_if_blind_to_deformation(loader *l, const mb_element *element)
     }
 }
 
+static void warn_if_on_one_body(loader *l, const mb_element *element)
+{
+    const mb_point_pair *ends = mb_element_ends(element);
+    if (element->type->section != MB_FORCES || ends->body1 == MB_GROUND || ends->body1 != ends->body2) return;
+    diag_warning(l->diag, element->where,
+                 "force \"%s\" has the same body at both ends, so its two loads oppose each other", element->name);
+    diag_remedy(l->diag, "unless a couple is meant, name another body2 or the ground");
+}
+
 void load_advice(loader *l, mb_scene *scene)
 {
     for (size_t i = 0; i < l->model->elements.count; i++) {
@@ -82,6 +91,7 @@ void load_advice(loader *l, mb_scene *scene)
         scene->element = (int32_t)i;
         if (element->type->advise) element->type->advise(element->params, scene, l->diag);
         warn_if_blind_to_deformation(l, element);
+        warn_if_on_one_body(l, element);
     }
     advise_on_constraints(l, scene);
     note_unconnected_bodies(l);

@@ -46,6 +46,7 @@ static void a_doubtful_number_has_no_evident_meaning(void **state)
 {
     static const char *const tables[][2] = {{"0,1\n1,2.5-\n2,4\n", "its line 2 lacks a plain number"},
                                             {"0,1\n1,\"1,200.5\"\n2,4\n", "its line 2 lacks a plain number"},
+                                            {"\u22121;\u22122\n1;2\n2;4\n3;5\n", "its line 1 lacks a plain number"},
                                             {"n/a;1\n1;2\n2;4\n3;5\n", "its line 1 lacks a plain number"},
                                             {"0;1\n#DIV/0!;2\n2;4\n3;5\n", "its line 2 lacks a plain number"}};
     const char *path = scratch_write(*state, "m.fds", MODEL("t.txt"));

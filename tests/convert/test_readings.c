@@ -1,4 +1,6 @@
 /* The two readings of a file, its names, and what it refuses. Each probe's first line says what FreeDyn did with it. */
+#include <stdio.h>
+
 #include "tests/support/fds_text.h"
 
 #define PROBE(name) "tests/data/probes/reader/" name ".fds"
@@ -69,6 +71,27 @@ static void a_loss_that_moves_nothing_is_harmless(void **state)
     assert_int_equal(model->remarks.items[0].line, 3);
     assert_int_equal(model->remarks.items[1].line, 19);
     fds_model_free(model);
+}
+
+static void a_part_under_an_unknown_heading_is_no_harmless_loss(void **state)
+{
+    static const struct {
+        const char *heading;
+        bool is_lost;
+    } cases[] = {{"Joint Generic", true}, {"Constraint", true}, {"% Constraint Generic", false}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char text[1024];
+        snprintf(text, sizeof text,
+                 FDS_TEXT_BODY("1", "") "%s\nBodyIDs = 1,0\ndxFixed = yes\nEndConstraint\n" FDS_TEXT_SETTINGS,
+                 cases[i].heading);
+        const char *path = scratch_write(*state, "m.fds", text);
+        fds_model *seen = fds_test_import(path, FDS_READING_UNSET), *meant = NULL;
+        assert_int_equal(seen->readings_differ, cases[i].is_lost);
+        assert_int_equal(fds_import(path, &(fds_options){.reading = FDS_READING_AUTHOR}, &meant, NULL),
+                         cases[i].is_lost ? MB_BAD_INPUT : MB_OK);
+        fds_model_free(seen);
+        fds_model_free(meant);
+    }
 }
 
 static void a_harmless_loss_stays_so_beside_a_misreading(void **state)
@@ -216,6 +239,7 @@ int main(void)
         cmocka_unit_test(misspelt_flags_leave_their_directions_free),
         scratch_unit_test(a_direction_that_is_no_unit_vector_switches_its_load_off),
         scratch_unit_test(a_loss_that_moves_nothing_is_harmless),
+        scratch_unit_test(a_part_under_an_unknown_heading_is_no_harmless_loss),
         scratch_unit_test(a_harmless_loss_stays_so_beside_a_misreading),
         scratch_unit_test(a_lost_body_that_is_needed_makes_freedyn_refuse),
         scratch_unit_test(names_stay_readable_and_distinct),

@@ -166,6 +166,10 @@ static void likely_mistakes_get_a_word(void **state)
     assert_loads_with(MODEL "joints: {a: {type: fixed, body1: arm}, b: {type: spherical, body1: arm}}", "fix 9");
     assert_loads_with(NAME BODY SOLVER(", alpha: 0") "joints: {a: {type: spherical, body1: arm}}", "unstable");
     assert_loads_with(NAME BODY SOLVER(", eps: 1e-3"), "eps has no effect");
+    assert_loads_with(MODEL "forces: {s: {type: torsion_spring, body1: arm, body2: arm, stiffness: 1}}",
+                      "the same body at both ends");
+    assert_loads_with(MODEL "forces: {f: {type: expression_force, body1: arm, frame: body, force: t}}",
+                      "`frame: body` has no effect");
     assert_loads_with(MODEL "parameters: {k: 1}", "parameter \"k\" is not used");
     assert_loads_with(MODEL "points: {p: [0, 0, 0]}", "point \"p\" is not used");
 }

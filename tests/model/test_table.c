@@ -6,6 +6,7 @@ static void every_way_of_saving_gives_the_same_numbers(void **state)
     scratch_folder *s = *state;
     static const char *const files[] = {
         "0 1.5\n2 -3\n",
+        "(1) first test\n- 2 springs\nx y\n0 1.5\n2 -3\n",
         "x,y,remarks\n0,1.5,\n2,-3,checked twice, in May\n",
         "\xef\xbb\xbfx\ty\r\n0\t1.5\t\r\n\r\n2\t-3e0",
         "Spring test 7\n\nx;y\n0;1.5\n;\n2; -3;\n",
@@ -38,6 +39,9 @@ static void what_is_ambiguous_is_named(void **state)
         {"0,1,n/a\n1,2,3\n", "3 fields, but the first has 2"},
         {"O.5 1 ok\n1 2 ok\n", "t.txt:1: \"O.5\" is not a number"},
         {"x y\nO.5 1\n1 2\n", "t.txt:2: \"O.5\" is not a number"},
+        {"\u22122 \u22124\n0 0\n2 4\n", "t.txt:1: \"\u22122\" is not a number"},
+        {"x;y\n(2);(4)\n0;0\n", "t.txt:2: \"(2)\" is not a number"},
+        {"#N/A,#N/A\n0,1\n", "t.txt:1: \"#N/A\" is not a number"},
         {"0,1\n#DIV/0!,2\n", "t.txt:2: \"#DIV/0!\" is not a number"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

@@ -76,6 +76,7 @@ static void what_is_ambiguous_is_refused_with_its_line(void **state)
                                            {"t,a.value\n0,01;0,4999\n", "r.csv:2: this row has decimal commas"},
                                            {"t,a.value\n0,01,0,4999\n", "decimal commas"},
                                            {"t,a.value,b.value\n0,,1\n", "column \"a.value\" is not a number"},
+                                           {"t,a.value\n0,1\n#REF!,2\n2,3\n", "r.csv:3: \"#REF!\" in the column \"t\""},
                                            {"t,a.value,a.value\n", "two columns"},
                                            {"t,a.value\n1,1\n0,1\n", "r.csv:3: the time does not rise"},
                                            {"", "no header"}};

@@ -149,9 +149,32 @@ static void results_of_every_element_survive_both_formats(void **state)
     globfree(&found);
 }
 
+static void results_do_not_replace_the_initial_state(void **state)
+{
+    scratch_folder *s = *state;
+    mb_model *model = model_from_file(scratch_write(
+        s, "m.yaml",
+        "model: m\nbodies: {b: {mass: 1, inertia: [1, 1, 1]}}\nsolver: {type: HHT, end_time: 1, step: 1}\n"));
+    frame_layout layout;
+    assert_ok(mb_model_frame_layout(model, FRAME_HAS(FRAME_PARTS) - 1, &s->arena, &layout, NULL), NULL);
+    write_and_read(s, model, &layout, scratch_path(s, "start.srf"));
+    mb_model_free(model);
+    model = model_from_file(scratch_write(
+        s, "m.yaml",
+        "format: 1\nmodel: m\nbodies: {b: {mass: 1, inertia: [1, 1, 1]}}\nsolver: {type: HHT, end_time: 1, step: 1}\n"
+        "initial_state: {velocities: start.vrf}\n"));
+    result_writer *writer = NULL;
+    diag d = {0};
+    assert_int_equal(result_writer_open(scratch_path(s, "start.srf"), model, NULL, &layout, &writer, &d), MB_BAD_INPUT);
+    assert_diag(&d, "start.vrf: the model reads this file");
+    diag_free(&d);
+    mb_model_free(model);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_model_survives_yaml_bit_for_bit),
-                                       scratch_unit_test(results_of_every_element_survive_both_formats)};
+                                       scratch_unit_test(results_of_every_element_survive_both_formats),
+                                       scratch_unit_test(results_do_not_replace_the_initial_state)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
