@@ -7,6 +7,10 @@
 #define SHARE_OF_LENGTH 1e-6
 #define SHARE_OF_ANY 1e-6 /* of the largest number of its kind, where units are unknown */
 
+#define NO_LOAD 1e-6         /* of the forces of inertia */
+#define NO_JOLT 1e-10        /* of the force that would move a body by its length within one step */
+#define LEAST_DIVISOR 1e-300 /* in place of 0 */
+
 typedef struct {
     quantity_value start;
     double low, high;
@@ -64,7 +68,7 @@ static void set_floor(const result_pairing *p, const island_scales *const of[SID
 {
     track *frames = p->sides[SIDE_REFERENCE].frames;
     const frame_layout *layout = track_layout(frames);
-    const double span = fmax(track_end_time(frames) - track_start_time(frames), 1e-300);
+    const double span = fmax(track_end_time(frames) - track_start_time(frames), LEAST_DIVISOR);
     const bool shows_motion = layout->width[FRAME_POSITION] || layout->width[FRAME_VELOCITY];
     const bool run_shows_motion = track_layout(p->sides[SIDE_RUN].frames)->body_count > 0;
     island_scales s = *of[shows_motion ? SIDE_REFERENCE : SIDE_RUN];
@@ -74,11 +78,11 @@ static void set_floor(const result_pairing *p, const island_scales *const of[SID
     s.speed = fmax(s.speed, SHARE_OF_LENGTH * s.length / span);
     /* With next to no load, forces are measured against those of inertia. */
     const double inertial = s.mass * s.speed * s.speed / s.length;
-    if (s.force < 1e-6 * inertial) s.force = inertial;
+    if (s.force < NO_LOAD * inertial) s.force = inertial;
     /* Where nothing moves and nothing acts, the reactions are the round-off of the positions over the step squared. */
     const double interval = span / fmax((double)track_count(frames) - 1, 1);
     const double jolt = s.mass * s.length / (interval * interval);
-    if (shows_motion && rests(of[SIDE_REFERENCE], span) && s.force < 1e-10 * jolt) s.force = SHARE_OF_LARGEST * jolt;
+    if (shows_motion && rests(of[SIDE_REFERENCE], span) && s.force < NO_JOLT * jolt) s.force = SHARE_OF_LARGEST * jolt;
     *out = (island_floor){.scales = s};
     out->at_rest = shows_motion && run_shows_motion && rests(of[SIDE_REFERENCE], span) && rests(of[SIDE_RUN], span);
     out->largest[UNIT_LENGTH] = SHARE_OF_LENGTH / SHARE_OF_LARGEST * s.length;
@@ -116,7 +120,7 @@ static void scale_known_units(result_pairing *p, const model_islands *islands, i
         const island_floor *island = floor_of(q, islands, floors);
         const bool is_rate = q->unit == UNIT_SPEED || q->unit == UNIT_ACCELERATION;
         q->scale = fmax(q->size, SHARE_OF_LARGEST * island->largest[q->unit] / lever(q, island));
-        q->scale = is_rate && island->at_rest ? 0 : fmax(q->scale, 1e-300);
+        q->scale = is_rate && island->at_rest ? 0 : fmax(q->scale, LEAST_DIVISOR);
     }
 }
 
@@ -136,8 +140,8 @@ static void scale_unknown_units(result_pairing *p, const extent *extents)
             const double magnitude = fmax(q->size, fmax(fabs(extents[k].low), fabs(extents[k].high)));
             in_group[group] = fmax(in_group[group], q->size);
             if (isfinite(magnitude)) in_kind[q->kind] = fmax(in_kind[q->kind], magnitude);
-            q->scale =
-                fmax(fmax(q->size, 1e-300), fmax(SHARE_OF_LARGEST * in_group[group], SHARE_OF_ANY * in_kind[q->kind]));
+            q->scale = fmax(fmax(q->size, LEAST_DIVISOR),
+                            fmax(SHARE_OF_LARGEST * in_group[group], SHARE_OF_ANY * in_kind[q->kind]));
             if (!q->modal) continue;
             of_modes[q->kind] = fmax(of_modes[q->kind], q->size);
             q->scale = fmax(q->scale, fmax(in_group[group], SHARE_OF_LARGEST * of_modes[q->kind]));

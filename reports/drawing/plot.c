@@ -7,6 +7,7 @@
 #include "reports/drawing/gnuplot.h"
 #include "reports/text/escape.h"
 #include "reports/text/wording.h"
+#include <string.h>
 
 #define FLAT_SHARE 0.02
 #define MOST_DECADES 12 /* of a logarithmic axis; smaller values, and zeros, lie on its floor */
@@ -178,11 +179,11 @@ static finding_plot with_telling_axis(const finding_plot *plot)
     return shown;
 }
 
-static void add_plot(text_buffer *script, const finding_plot *plot, size_t number, const medium *on)
+static void add_plot(text_buffer *script, const finding_plot *plot, const medium *on)
 {
     range x, y;
     find_ranges(plot, &x, &y);
-    text_format(script, "reset\nset output '%zu%s'\n", number, on->extension);
+    text_add(script, "reset\n");
     text_add(script, "set border 3 lc rgb '#8a939e'\nset tics nomirror out scale 0.5 textcolor rgb '#444c56'\n"
                      "set grid lt 1 lw 0.6 lc rgb '#e6e9ed'\nset samples 2\n"
                      "set key above left horizontal Left reverse samplen 2 textcolor rgb '#1d232b'\n");
@@ -200,33 +201,40 @@ static void add_plot(text_buffer *script, const finding_plot *plot, size_t numbe
     text_add(script, "unset output\n");
 }
 
-static mb_status draw(arena *a, plot_image *images, size_t count, const medium *on, diag *d)
+/* The pictures come on gnuplot's standard output, one after the other, so a worker that is killed leaves no file
+ * behind. */
+static mb_status draw(arena *a, const plot_image *images, size_t count, const medium *on, process_result *out, diag *d)
 {
     text_buffer script = {0};
     text_format(&script, "set encoding utf8\nset terminal %s noenhanced\n", on->terminal);
     const size_t preamble = script.length;
     for (size_t i = 0; i < count; i++) {
         const finding_plot shown = with_telling_axis(images[i].plot);
-        if (has_points(&shown)) add_plot(&script, &shown, i, on);
+        if (has_points(&shown)) add_plot(&script, &shown, on);
     }
-    const char *folder = NULL;
-    mb_status status = script.length > preamble || script.failed ? file_scratch_folder(a, &folder, d) : MB_OK;
-    if (folder) status = gnuplot_run(a, &script, folder, d);
-    for (size_t i = 0; status == MB_OK && i < count; i++) {
-        if (!has_points(images[i].plot)) continue;
-        file_content content = {0};
-        status = file_read_bytes(a, wording_format(a, "%s/%zu%s", folder, i, on->extension), DIAG_NOWHERE, &content, d);
-        images[i].bytes = status == MB_OK ? content.data : NULL;
-        images[i].length = content.length;
-    }
-    if (folder) file_remove_tree(folder);
+    *out = (process_result){.output = ""};
+    const mb_status status = script.length > preamble || script.failed ? gnuplot_run(a, &script, out, d) : MB_OK;
     text_free(&script);
     return status;
 }
 
 mb_status plot_draw_for_page(arena *a, plot_image *images, size_t count, diag *d)
 {
-    return draw(a, images, count, &page, d);
+    static const char last_line[] = "\n</svg>\n"; /* no label holds a line end */
+    process_result drawn;
+    const mb_status status = draw(a, images, count, &page, &drawn, d);
+    const char *rest = drawn.output;
+    for (size_t i = 0; status == MB_OK && i < count; i++) {
+        if (!has_points(images[i].plot)) continue;
+        const char *start = strstr(rest, "<?xml"), *end = start ? strstr(start, last_line) : NULL;
+        if (!end) {
+            diag_error(d, DIAG_NOWHERE, "gnuplot drew fewer plots than it was given");
+            return MB_FAILED;
+        }
+        rest = end + strlen(last_line);
+        images[i].svg = arena_slice(a, start, (size_t)(rest - start));
+    }
+    return status;
 }
 
 mb_status plot_write(const char *path, const finding_plot *plot, diag *d)
@@ -244,9 +252,9 @@ mb_status plot_write(const char *path, const finding_plot *plot, diag *d)
         return MB_BAD_INPUT;
     }
     arena a = {0};
-    plot_image image = {.plot = plot};
-    mb_status status = draw(&a, &image, 1, on, d);
-    if (status == MB_OK) status = file_write(path, image.bytes, image.length, d);
+    process_result drawn;
+    mb_status status = draw(&a, &(plot_image){.plot = plot}, 1, on, &drawn, d);
+    if (status == MB_OK) status = file_write(path, drawn.output, drawn.output_length, d);
     arena_free(&a);
     return status;
 }

@@ -6,8 +6,7 @@
 
 typedef struct {
     const finding_plot *plot;
-    const char *bytes; /* the result, in the arena; NULL if the plot has no point to show or was not drawn */
-    size_t length;
+    const char *svg; /* the result, in the arena; NULL if the plot has no point to show or was not drawn */
 } plot_image;
 
 bool plot_exceeds_limit(const finding_plot *plot); /* one of its curves, none of which is negative, does */

@@ -59,8 +59,8 @@ static void draw_plots(note *n)
 static void add_plot(note *n, const finding_plot *plot)
 {
     for (size_t i = 0; i < n->images.count; i++)
-        if (n->images.items[i].plot == plot && n->images.items[i].bytes)
-            document_figure(&n->page, n->images.items[i].bytes, plot_file(&n->arena, i), plot->title);
+        if (n->images.items[i].plot == plot && n->images.items[i].svg)
+            document_figure(&n->page, n->images.items[i].svg, plot_file(&n->arena, i), plot->title);
 }
 
 static void add_plots(note *n, const finding *f, size_t most)
@@ -279,7 +279,7 @@ static mb_status write_files(note *n, const char *path, diag *d)
     for (size_t i = 0; status == MB_OK; i++) {
         const char *file = wording_format(a, "%s/%s", folder, plot_file(a, i));
         if (i >= n->images.count && !file_exists(file)) break;
-        status = write_or_remove(file, i < n->images.count ? n->images.items[i].bytes : NULL, d);
+        status = write_or_remove(file, i < n->images.count ? n->images.items[i].svg : NULL, d);
     }
     if (status == MB_OK) status = file_write(markdown, n->page.markdown.data, n->page.markdown.length, d);
     if (status == MB_OK) status = file_write(path, n->page.html.data, n->page.html.length, d);

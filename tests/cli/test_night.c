@@ -262,6 +262,8 @@ static void a_migration_takes_its_readings_from_the_settings_and_merges(void **s
     assert_contains(scratch_read(s, "out/models/open.yaml"), "# Mine.");
 }
 
+#define SMALL_ARCHIVE "tests/data/probes/reader/orientation" /* its figure for constraints_path is 1e-5 */
+
 static void reports_among_the_models_hide_none_of_them(void **state)
 {
     scratch_folder *s = *state;
@@ -283,7 +285,7 @@ static void a_rerun_carries_no_pass_that_rests_on_other_evidence(void **state)
     assert_exit(night_run(s, "converge", "models/a.yaml", "-o", "refined"), 0);
     assert_contains(night_run(s, "verify", "models", "--failed", "refined").output, "PASS: 1 model passed");
 
-    archive_copy(s, "legacy-models/pendulum", "in/p", true);
+    archive_copy(s, SMALL_ARCHIVE, "in/p", true);
     assert_exit(night_run(s, "migrate", "in", "-o", "out"), 0);
     assert_contains(night_run(s, "migrate", "in", "--failed", "out", "-o", "out").output, "No model had to be run");
     scratch_write(s, "in/p.srf", "");
@@ -293,9 +295,9 @@ static void a_rerun_carries_no_pass_that_rests_on_other_evidence(void **state)
 static void migrated_models_keep_their_limits_and_waivers(void **state)
 {
     scratch_folder *s = *state;
-    static const char tight[] = "limits: {constraints_velocity: 1e-30}\n";
-    archive_copy(s, "legacy-models/pendulum", "in/rigs/a[1]*", true);
-    archive_copy(s, "legacy-models/pendulum", "in/rigs/b", true);
+    static const char tight[] = "limits: {constraints_path: 1e-9}\n";
+    archive_copy(s, SMALL_ARCHIVE, "in/rigs/a[1]*", true);
+    archive_copy(s, SMALL_ARCHIVE, "in/rigs/b", true);
     scratch_write(s, "in/plumbline.yaml", tight);
     scratch_write(s, "in/rigs/plumbline.yaml",
                   "waivers: [{check: constraints, ceiling: 1, expires: 2999-01-01, reason: known}]");

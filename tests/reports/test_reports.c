@@ -161,6 +161,8 @@ static void odd_plots_stop_no_other_and_a_missing_gnuplot_is_said(void **state)
     assert_well_formed(scratch_path(s, "m/plot-3.svg"));
     assert_ok(plot_write(scratch_path(s, "p.png"), flat, &d), &d);
     assert_ok(plot_write(scratch_path(s, "p.pdf"), flat, &d), &d);
+    assert_contains(scratch_read(s, "m/plot-3.svg"), "flat");
+    assert_null(strstr(scratch_read(s, "m/plot-3.svg"), "zeros"));
 
     const char *path = arena_text(&s->arena, getenv("PATH"));
     setenv("PATH", s->path, 1);
