@@ -51,7 +51,8 @@ const char *plumbline_channel_name(const plumbline *sim, int channel);
 /* The value holds from the next step on. It must be finite, and the input must not follow a table. */
 plumbline_status plumbline_set_input(plumbline *sim, int input, double value);
 
-/* One step of the model's solver. After a failure the simulation stays at its last step. */
+/* One step of the model's solver. After a failure the simulation stays at its last step. If that step itself has ended
+ * in a state that the model forbids, all further ones fail. */
 plumbline_status plumbline_step(plumbline *sim);
 /* Steps until time t, or the model's end time if that is earlier. Adaptive steps land on t. Fixed steps, and those
  * under FreeDyn's control, stop at the first that reaches it. */

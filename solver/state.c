@@ -32,6 +32,7 @@ struct mb_state {
     mb_schedule inner_rows; /* those within it, which only dense output leaves, */
     bool is_row;            /* and its end, */
     int rows_waiting;       /* until that is fetched; an impact has two */
+    bool halted;            /* a step has ended in a state from which none may follow */
 };
 
 static mb_status refuse(const mb_model *model, const char *what, const char *remedy, diag *d)
@@ -261,10 +262,16 @@ static double next_stop(const mb_state *state, double wanted)
 static mb_status take_step(mb_state *state, double wanted, diag *d)
 {
     mb_course *c = &state->course;
+    if (state->halted) {
+        diag_error(d, mb_model_place(c->layout), "the run has failed at t = %.9g, and cannot go on", state->arrival->t);
+        diag_remedy(d, "remove the cause that the first error names, and start again");
+        return MB_FAILED;
+    }
     state->step_start = state->arrival->t;
     state->inner_frames_left = 0;
     mb_status status = mb_events_step(state->events, next_stop(state, wanted), d);
     if (status == MB_OK) status = settle(state, d);
+    state->halted = status != MB_OK && state->arrival->t != state->step_start;
     if (status != MB_OK) return status;
     if (c->redundancy) c->statistics.reactivated_rows += mb_redundancy_switch_on(c->redundancy, state->arrival->motion);
     pass_rows(state);

@@ -32,4 +32,6 @@ mb_status admit_add_velocities(model_rig *rig, track *positions, track **out, di
 /* verify/run.c: completes the `run` finding. `measured` is NULL unless the frames were admitted and measured. */
 mb_status run_judge(model_rig *rig, track *source, const run_flaw *flaw, inspection *measured, finding_list *list,
                     finding *out, diag *d);
+/* The flaw in a file's further columns, once `stated_gauge` has finished. `out` is told what was passed over. */
+run_flaw run_test_stated(inspection *in, finding *out);
 #endif

@@ -9,6 +9,7 @@
 #include "verify/gauge.h"
 
 #define TIME_COLUMN (LOOKUP_NONE - 1)
+#define SAME_TIME 1e-6 /* as a share of either */
 
 typedef struct {
     double x, y;
@@ -24,7 +25,8 @@ typedef struct {
     size_t count;
     spot *lowest, *highest; /* per gap i, of the rows with points[i - 1].x <= x < points[i].x */
     bool not_finite;
-    bool too_late; /* a value is wanted after the last row */
+    bool too_late;  /* a value is wanted after the last row, */
+    bool too_early; /* or before the output begins */
     /* The outcome: */
     size_t compared;
     peak deviation; /* its time is the x */
@@ -94,8 +96,16 @@ static void compare_point(trial *t, spot point, double found)
     t->found = found;
 }
 
-/* The points of a curve are left out beyond the ends of the results. A value there is shown the nearest row. */
-static void compare_points(trial *t)
+/* With a late `output_begin` only the start precedes the first row, and a line between those two says nothing. */
+static bool precedes_output(const trial *t, const mb_settings *settings, spot below, spot point, spot above)
+{
+    if (t->x_column != TIME_COLUMN || !above.known || point.x >= above.x * (1 - SAME_TIME)) return false;
+    if (!below.known) return above.x > SAME_TIME * settings->output_step;
+    return settings->output_begin > 0 && below.x == 0 && point.x > 0 && above.x > 2 * settings->output_step;
+}
+
+/* The points of a curve are left out where the results have no rows. A value there is not judged. */
+static void compare_points(trial *t, const mb_settings *settings)
 {
     for (size_t gap = t->count; gap-- > 0;)
         if (!t->lowest[gap].known) t->lowest[gap] = t->lowest[gap + 1];
@@ -103,11 +113,14 @@ static void compare_points(trial *t)
     for (size_t i = 0; i < t->count; i++) {
         if (t->highest[i].known) below = t->highest[i];
         const spot above = t->lowest[i + 1], point = t->points[i], nearest = above.known ? above : below;
-        t->too_late = t->wanted->kind == MB_EXPECT_VALUE && !above.known && point.x > below.x * (1 + 1e-6);
+        const bool is_value = t->wanted->kind == MB_EXPECT_VALUE;
+        const bool early = precedes_output(t, settings, below, point, above);
+        t->too_late = is_value && !above.known && point.x > below.x * (1 + SAME_TIME);
+        t->too_early = is_value && early;
+        if (early) continue;
         if (below.known && above.known)
             compare_point(t, point, above.y + (below.y - above.y) * (above.x - point.x) / (above.x - below.x));
-        else if (nearest.known &&
-                 (t->wanted->kind == MB_EXPECT_VALUE || fabs(nearest.x - point.x) <= 1e-12 * fabs(point.x)))
+        else if (nearest.known && (is_value || fabs(nearest.x - point.x) <= 1e-12 * fabs(point.x)))
             compare_point(t, point, nearest.y);
     }
 }
@@ -120,13 +133,13 @@ static void conclude(trial *t, const mb_model *model, bool must_have_channels)
             mass += model->bodies.items[b].mass;
         compare_point(t, (spot){NAN, t->wanted->value, true}, mass);
     } else if (!t->missing) {
-        compare_points(t);
+        compare_points(t, &model->settings);
     }
     if (t->missing)
         t->verdict = must_have_channels ? VERDICT_FAIL : VERDICT_UNPROVEN;
-    else if (t->compared == 0 || t->not_finite)
+    else if ((t->compared == 0 && !t->too_early) || t->not_finite)
         t->verdict = VERDICT_FAIL;
-    else if (t->too_late)
+    else if (t->too_late || t->too_early)
         t->verdict = VERDICT_UNPROVEN;
     else
         t->verdict = verdict_judge(t->deviation.value, 0, t->wanted->tolerance);
@@ -139,6 +152,9 @@ static const char *describe(const trial *t, finding_list *list)
         return finding_text(list, "The check \"%s\" needs the channel %s, which the results lack.", t->name,
                             t->missing);
     if (t->not_finite) return finding_text(list, "The check \"%s\" meets numbers that are not finite.", t->name);
+    if (t->too_early)
+        return finding_text(list, "The check \"%s\" is for t = %.6g s, which lies before the output begins.", t->name,
+                            wanted->time);
     if (t->compared == 0)
         return finding_text(list, "No point of the check \"%s\" lies within the range of the results.", t->name);
     if (t->too_late)
@@ -159,6 +175,27 @@ static bool is_worse(const trial *one, const trial *other)
     if (one->verdict != other->verdict) return verdict_worst(one->verdict, other->verdict) == one->verdict;
     return relative(one->deviation.value, one->wanted->tolerance) >
            relative(other->deviation.value, other->wanted->tolerance);
+}
+
+static void advise(const trial *t, finding_list *list, finding *out)
+{
+    const diag_place where = t->wanted->where;
+    const char *place = where.file ? finding_text(list, " (%s:%d)", where.file, where.line) : "";
+    if (t->missing) {
+        out->cause = "have a check on a channel that their results lack";
+        out->remedy = t->verdict == VERDICT_UNPROVEN ? "give the results as a CSV that has this column"
+                                                     : finding_text(list, "correct the channel's name%s", place);
+    } else if (t->too_late) {
+        out->cause = "have a check beyond their end time";
+        out->remedy = finding_text(list, "run the model up to that time, or correct the check%s", place);
+    } else if (t->too_early) {
+        out->cause = "have a check before their output begins";
+        out->remedy = finding_text(list, "let the output begin by that time, or correct the check%s", place);
+    } else {
+        out->cause = "fail a check of their own";
+        out->remedy =
+            finding_text(list, "find out what changed; if the new value is right, correct the check%s", place);
+    }
 }
 
 static void report(const trial *trials, size_t count, finding_list *list, finding *out)
@@ -196,17 +233,7 @@ static void report(const trial *trials, size_t count, finding_list *list, findin
             out->message = finding_text(list, "All %zu checks of the model hold. The closest: %s", count, out->message);
         return;
     }
-    const diag_place where = worst->wanted->where;
-    const char *place = where.file ? finding_text(list, " (%s:%d)", where.file, where.line) : "";
-    out->cause = worst->missing    ? "have a check on a channel that their results lack"
-                 : worst->too_late ? "have a check beyond their end time"
-                                   : "fail a check of their own";
-    out->remedy =
-        worst->too_late ? finding_text(list, "run the model up to that time, or correct the check%s", place)
-        : worst->verdict == VERDICT_UNPROVEN ? "give the results as a CSV that has this column"
-        : worst->missing
-            ? finding_text(list, "correct the channel's name%s", place)
-            : finding_text(list, "find out what changed; if the new value is right, correct the check%s", place);
+    advise(worst, list, out);
 }
 
 static mb_status run_trials(const mb_model *model, track *rows, arena *a, finding_list *list, finding *out, diag *d)

@@ -1,5 +1,6 @@
 /* verify/run.c: are these frames a whole run of this model? The balances cannot tell, since a run that starts
  * elsewhere or ends early obeys physics too. */
+#include "solver/schedule.h"
 #include "verify/admit.h"
 #include "verify/walk.h"
 
@@ -24,9 +25,15 @@ static void report(finding_list *list, finding *out, const run_flaw *flaw)
     out->time = flaw->time;
 }
 
+/* Equal steps end at their multiple that is nearest to the end time, which may lie before it. */
+static double due_end(const mb_settings *settings)
+{
+    return fmin(settings->end_time, mb_schedule_start(settings, &(mb_run_options){0}, 0).end);
+}
+
 static run_flaw test_length(const mb_model *model, const track *source, finding_subject subject, finding_list *list)
 {
-    const double end = model->settings.end_time, reached = track_count(source) ? track_end_time(source) : 0;
+    const double end = due_end(&model->settings), reached = track_count(source) ? track_end_time(source) : 0;
     if (admit_reaches(source, end) || !isfinite(reached)) return (run_flaw){0};
     if (subject == SUBJECT_FILE)
         return (run_flaw){VERDICT_UNPROVEN,
@@ -203,7 +210,7 @@ static mb_status test_measures(inspection *in, track *source, frame *row, sample
     return status;
 }
 
-static run_flaw test_stated(inspection *in, finding *out)
+run_flaw run_test_stated(inspection *in, finding *out)
 {
     const stated_numbers *stated = &in->stated;
     if (stated->passed_over > 0)
@@ -242,7 +249,7 @@ static mb_status test_frames(inspection *in, track *source, finding *out, diag *
     report(in->list, out, &start);
     run_flaw stale = {0};
     if (in->seen.from_file) status = test_measures(in, source, &row, &at, &stale, d);
-    if (!stale.message) stale = test_stated(in, out);
+    if (!stale.message) stale = run_test_stated(in, out);
     report(in->list, out, &stale);
     return status;
 }

@@ -3,7 +3,8 @@
  *
  * A number may lie anywhere between the model's values in its row and the two beside it: a method may lag by a part of
  * a step, and a law may jump at the very time of a row. What the states alone determine must hold in every row. What
- * needs the equations of motion ripples in an index-3 method, and must hold on average.
+ * needs the equations of motion ripples in an index-3 method, and must hold on average. A static sweep has no lag, so
+ * there each row stands alone.
  *
  * The units of a column are unknown. Small disturbances of the model's arguments show what it depends on, and how much
  * of it is noise. */
@@ -45,7 +46,7 @@ typedef struct {
     double *valid;   /* the multipliers of the row in hand */
     bool *may_split; /* per island: it has redundant rows, and the file does not say how they share their load */
     double *losses;  /* per element, in its impacts */
-    bool misses_impacts;
+    bool misses_impacts, is_sweep;
     mb_status status;
 } stated_state;
 
@@ -98,10 +99,11 @@ static mb_status start(void *self, inspection *in, diag *d)
     arena *a = &in->arena;
     if (!in->seen.stated || !in->seen.given_velocities) return MB_OK;
     const frame_layout *file = track_layout(in->seen.stated), *model = &in->rig->frames;
+    s->is_sweep = mb_settings_are_static(&in->rig->model->settings);
     if (file->width[FRAME_CHANNEL]) { /* the other parts of a CSV are copies of its columns */
         match_part(s, a, file, in->rig, FRAME_CHANNEL);
     } else {
-        match_accelerations(s, a, file, model);
+        if (!s->is_sweep) match_accelerations(s, a, file, model); /* FreeDyn's mean nothing in a sweep */
         for (frame_part part = FRAME_MULTIPLIER; part <= FRAME_REACTION; part++)
             match_part(s, a, file, in->rig, part);
     }
@@ -261,8 +263,9 @@ static void look_at_frame(void *self, inspection *in, const station *here)
         c->given[0] = s->row.part[c->part][c->in_file];
     }
     if (s->rows_read <= FIRST_DISTURBED || s->rows_read % DISTURBED_EVERY == 0) measure_noise(s, in, here);
-    if (++s->in_a_row > 1) judge_row(s, 1, s->in_a_row > 2 ? 3 : 2);
+    if (!s->is_sweep && ++s->in_a_row > 1) judge_row(s, 1, s->in_a_row > 2 ? 3 : 2);
     s->t = here->at.t;
+    if (s->is_sweep) judge_row(s, 0, 1);
     rig_set(in->rig, &here->at);
 }
 

@@ -2,7 +2,6 @@
 
 #include "solver/linear/vector.h"
 #include "solver/statics/statics.h"
-#include "verify/admit.h"
 
 #define SAME_START 1e-6 /* of an island's length, and in rad */
 
@@ -23,10 +22,13 @@ typedef struct {
     /* Of the frame in hand: */
     mb_imbalance imbalance;
     double gap;
-    size_t gap_row;
+    size_t gap_row, redundant_rows;
     /* Of all: */
     worst_case forces, moments, gaps, speed, start;
     double largest_load;
+    /* For a file's further columns: */
+    void *columns; /* the state of `stated_gauge`; NULL until the largest loads are known */
+    station here;
 } audit;
 
 static void note(worst_case *worst, double value, double t, const char *name)
@@ -51,7 +53,8 @@ static void measure_gaps(audit *a)
             gaps[r] /= mb_balance_length(a->balance, (size_t)rows[r].bodies[0]);
     a->gap_row = vector_largest_at(gaps, layout->row_count);
     a->gap = vector_largest(gaps, layout->row_count);
-    mb_saddle_find_redundant(a->rig->saddle, rows, MB_RANK_TOLERANCE, mb_saddle_rows_off(a->rig->saddle));
+    a->redundant_rows =
+        mb_saddle_find_redundant(a->rig->saddle, rows, MB_RANK_TOLERANCE, mb_saddle_rows_off(a->rig->saddle));
 }
 
 /* The reactions are those that balance the loads best, whatever the results say of them. */
@@ -127,9 +130,45 @@ static void note_frame(audit *a, finding_series *const series[2])
     for (size_t b = 0; a->row.part[FRAME_VELOCITY] && b < layout->body_count; b++)
         note(&a->speed, vector_largest(a->row.part[FRAME_VELOCITY] + layout->bodies[b].v, layout->bodies[b].nv),
              a->at.t, body_name(a, b));
-    a->largest_load = number_worst(a->largest_load, a->imbalance.force);
     finding_series_add(series[0], a->at.t, a->imbalance.forces);
     finding_series_add(series[1], a->at.t, a->imbalance.moments);
+}
+
+/* The gauge of the columns needs scales. In a sweep the loads set them, since there is no energy. */
+static mb_status start_columns(audit *a, diag *d)
+{
+    inspection *in = a->in;
+    model_rig *rig = a->rig;
+    model_islands islands;
+    in->scales = ARENA_NEW(&in->arena, balance_scales, rig->island_count);
+    a->columns = arena_alloc(&in->arena, 1, stated_gauge.size);
+    a->here = (station){.reported = a->row.part[FRAME_MULTIPLIER],
+                        .accelerations = ARENA_NEW(&in->arena, double, rig->layout->nv)};
+    if (!islands_find(&in->arena, rig->model, &islands) || !sample_allocate(rig, &in->arena, &a->here.at))
+        return diag_no_memory(d);
+    for (size_t b = 0; b < rig->body_count; b++) {
+        balance_scales *s = &in->scales[rig->island_of[b]];
+        s->size = islands.of[rig->island_of[b]];
+        s->size.length = mb_balance_length(a->balance, b);
+        s->size.force = fmax(s->size.force, a->largest_load);
+        s->reach = fmax(s->reach, mb_norm(rig->model->bodies.items[b].start_position));
+    }
+    return stated_gauge.start(a->columns, in, d);
+}
+
+/* Only an equilibrium in a regular position determines the reactions. The gauge passes over other frames. */
+static void show_columns(audit *a, bool determined)
+{
+    const model_rig *rig = a->rig;
+    sample *at = &a->here.at;
+    if (!a->columns) return;
+    at->t = a->at.t;
+    vector_copy(at->q, a->at.q, rig->layout->nq);
+    vector_copy(at->lambda, a->at.lambda, rig->row_count);
+    vector_copy(at->inputs, rig->layout->inputs, rig->input_count);
+    vector_copy(at->angles, rig->layout->memory, rig->memory_count);
+    a->here.singular = !determined;
+    stated_gauge.frame(a->columns, a->in, &a->here);
 }
 
 /* Without `series` it only finds the largest loads, against which every frame is then measured: a load that passes
@@ -145,9 +184,12 @@ static mb_status walk(audit *a, track *frames, const double *start_memory, findi
         load_frame(a);
         if (a->row.t == 0) {
             test_start(a);
+            show_columns(a, false);
             continue;
         }
         measure_with_turns(a);
+        show_columns(a, is_cured(a) && a->redundant_rows <= a->rig->start_redundant);
+        a->largest_load = number_worst(a->largest_load, a->imbalance.force);
         if (series) note_frame(a, series);
         if (!series && a->imbalance.share < 0.1) mb_balance_keep_scale(a->balance, 1);
     }
@@ -245,9 +287,12 @@ static finding_series *add_curve(audit *a, check_id check, const char *title)
     return finding_add_series(a->in->list, plot, "out of balance");
 }
 
-mb_status sweep_judge(inspection *in, track *frames, track *source, finding *run, diag *d)
+mb_status sweep_judge(inspection *in, const evidence *seen, track *source, run_flaw known, finding *run, diag *d)
 {
     model_rig *rig = in->rig;
+    track *frames = seen->frames;
+    in->seen = *seen;
+    in->seen.given_velocities = true; /* they are all 0 */
     const size_t memory_count = rig->layout->scene->memories.count;
     audit a = {in, rig, mb_balance_create(rig->saddle, &in->arena)};
     const double *start_memory = arena_copy(&in->arena, rig->layout->memory, memory_count, sizeof(double));
@@ -260,7 +305,9 @@ mb_status sweep_judge(inspection *in, track *frames, track *source, finding *run
                                       add_curve(&a, CHECK_ANGULAR_MOMENTUM, "Balance of moments")};
     mb_status status = mb_statics_create(rig->saddle, &a.statics, d);
     if (status == MB_OK) status = walk(&a, frames, start_memory, NULL, d);
+    if (status == MB_OK) status = start_columns(&a, d);
     if (status == MB_OK) status = walk(&a, frames, start_memory, series, d);
+    if (status == MB_OK) status = stated_gauge.finish(a.columns, in, d);
     mb_statics_free(a.statics);
     if (status != MB_OK) return status;
     for (int check = 0; check < CHECK_COUNT; check++)
@@ -268,7 +315,8 @@ mb_status sweep_judge(inspection *in, track *frames, track *source, finding *run
     judge_balance(&a, CHECK_LINEAR_MOMENTUM, a.forces, "forces");
     judge_balance(&a, CHECK_ANGULAR_MOMENTUM, a.moments, "moments");
     judge_gaps(&a);
-    const run_flaw flaw = find_flaw(&a, frames);
+    run_flaw flaw = known.message ? known : find_flaw(&a, frames);
+    if (!flaw.message) flaw = run_test_stated(in, run);
     status = run_judge(rig, source, &flaw, NULL, in->list, run, d);
     if (*run->message) return status;
     run->verdict = VERDICT_PASS;

@@ -29,7 +29,7 @@ void tight_run_free(tight_run *run)
 {
     inspection_close(&run->measured);
     finding_list_free(&run->texts);
-    if (run->owns_steps) track_free(run->steps);
+    track_free(run->steps);
     *run = (tight_run){0};
 }
 
@@ -44,7 +44,6 @@ mb_status tight_run_adopt(model_rig *rig, const check_limits *limits, track *ste
     admission admitted = {0};
     mb_status status = admit_frames(rig, steps, false, &out->texts, &admitted, d);
     out->steps = admitted.frames;
-    out->owns_steps = true;
     if (status == MB_OK && (admitted.flaw.message || !admit_reaches(steps, rig->model->settings.end_time))) {
         diag_error(d, DIAG_NOWHERE, "%s", admitted.flaw.message ? admitted.flaw.message : "the run stopped early");
         status = MB_FAILED;
@@ -68,7 +67,7 @@ static mb_status attempt(model_rig *rig, const check_limits *limits, const mb_mo
     const unsigned parts = FRAME_HAS(FRAME_POSITION) | FRAME_HAS(FRAME_VELOCITY) | FRAME_HAS(FRAME_MULTIPLIER);
     mb_recording recording = {0};
     const mb_status status = mb_record(model, NULL, parts, 0, &recording, d);
-    *out = (tight_run){.steps = recording.steps, .owns_steps = true};
+    *out = (tight_run){.steps = recording.steps};
     return status == MB_OK ? measure(rig, limits, out, d) : status;
 }
 

@@ -8,15 +8,14 @@ mb_settings tight_modern_settings(const mb_settings *settings);
 
 /* Steps with the figures that they have. It starts as {0}. */
 typedef struct {
-    track *steps;
-    bool owns_steps;
+    track *steps; /* its own */
     finding_list texts;
     inspection measured;
 } tight_run;
 
 /* Refines until every figure is below a tenth of its limit, or that no longer helps. */
 mb_status tight_run_make(model_rig *rig, const check_limits *limits, double end_time, tight_run *out, diag *d);
-/* Takes the caller's steps, which outlive it. MB_FAILED: they are not a whole run of the model. */
+/* Copies the caller's steps. MB_FAILED: they are not a whole run of the model. */
 mb_status tight_run_adopt(model_rig *rig, const check_limits *limits, track *steps, tight_run *out, diag *d);
 void tight_run_free(tight_run *run);
 #endif

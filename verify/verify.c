@@ -50,17 +50,17 @@ static mb_status refuse_physics(hearing *h, track *frames, diag *d)
 
 static mb_status judge_steps(hearing *h, track *steps, track *rows, diag *d)
 {
-    if (mb_settings_are_static(&h->rig->model->settings))
-        return sweep_judge(&h->in, h->admitted.frames, steps, h->run, d);
     const evidence seen = {.frames = h->admitted.frames, .given_velocities = true};
+    run_flaw in_rows = {0};
+    mb_status status = rows && rows != steps ? admit_scan(rows, h->in.list, &in_rows, d) : MB_OK;
+    if (status != MB_OK) return status;
+    if (mb_settings_are_static(&h->rig->model->settings)) return sweep_judge(&h->in, &seen, steps, in_rows, h->run, d);
     if (track_layout(seen.frames)->width[FRAME_VELOCITY] == 0) {
         diag_error(d, DIAG_NOWHERE, "the steps of the run were recorded without their velocities");
         return MB_BAD_INPUT;
     }
-    run_flaw in_rows = {0};
-    mb_status status = inspection_measure(&h->in, &seen, d);
+    status = inspection_measure(&h->in, &seen, d);
     if (status == MB_OK) judge_figures(&h->in, "run the model with a smaller `step`");
-    if (status == MB_OK && rows && rows != steps) status = admit_scan(rows, h->in.list, &in_rows, d);
     return status == MB_OK ? run_judge(h->rig, steps, &in_rows, &h->in, h->in.list, h->run, d) : status;
 }
 
@@ -113,12 +113,13 @@ static evidence evidence_of(const mb_model *model, const verify_file_options *op
 static mb_status judge_rows(hearing *h, track *rows, const verify_file_options *options, diag *d)
 {
     inspection *in = &h->in;
-    if (mb_settings_are_static(&h->rig->model->settings)) return sweep_judge(in, h->admitted.frames, rows, h->run, d);
+    evidence seen = evidence_of(h->rig->model, options);
+    seen.frames = h->admitted.frames;
+    seen.stated = rows;
+    if (mb_settings_are_static(&h->rig->model->settings)) return sweep_judge(in, &seen, rows, (run_flaw){0}, h->run, d);
     tight_run tight = {0};
     track *completed = NULL;
     const char *lacking = NULL, *remedy = "write the results with a smaller output step";
-    evidence seen = evidence_of(h->rig->model, options);
-    seen.stated = rows;
     mb_status status = find_tight_run(h, options->tight, &tight, &lacking, d);
     if (status == MB_OK && !lacking && h->admitted.gap_end > 0)
         status = calibration_angles_at(h->rig, &tight, h->admitted.gap_end, &in->arena, &seen.angles_after_gap, d);
@@ -169,7 +170,7 @@ mb_status verify_tight_run(const mb_model *model, const check_limits *limits, tr
     if (status == MB_OK) status = tight_run_make(rig, limits, model->settings.end_time, &tight, d);
     if (status == MB_OK) {
         *steps = tight.steps;
-        tight.owns_steps = false;
+        tight.steps = NULL;
     }
     tight_run_free(&tight);
     rig_free(rig);

@@ -100,6 +100,9 @@ static void what_freedyn_cannot_compute_is_refused(void **state)
     "  f: {type: expression_torque, body1: a, axis: [0, 0, 1], torque: " torque " * sin(pi * t)}}\n"                   \
     "solver: {type: static, end_time: 1, step: 0.25}\n"
 
+/* With a check of its own, the trial records the rows. */
+#define NO_NUMBER_HALF_WAY "outputs: {root: sqrt(0.5 - t)}\nchecks: {mass: {total: 2, tolerance: 0}}\n"
+
 static bool shift_a_body(frame *row, size_t index)
 {
     if (index == 2) row->part[FRAME_POSITION][2] += 1e-4;
@@ -127,6 +130,7 @@ static void a_sweep_is_judged_by_its_equilibria(void **state)
     } cases[] = {
         {{WOUND("12")}, "P-PPP-"},
         {{WOUND("12"), .as_file = true, .without = FRAME_HAS(FRAME_VELOCITY)}, "P-PPP-"},
+        {{WOUND("12") NO_NUMBER_HALF_WAY}, "F-PPP-"},
         {{WOUND("12"), WOUND("12.05")}, "P-.F.-"},
         {{WOUND("12"), NULL, shift_a_body}, "P-..F-"},
         {{WOUND("12"), NULL, let_it_move}, "F-PPP-"},

@@ -38,6 +38,13 @@ static const char door[] =
             "joints:\n  left: {body1: door, location: [0, -0.2, 0], " HINGE_ABOUT_Y "}\n"
             "  right: {body1: door, location: [0, 0.2, 0], " HINGE_ABOUT_Y "}\n"
             "  fold: {body1: flap, body2: door, location: [1, 0, 0], " HINGE_ABOUT_Y "}\n" ROWS("0.5", "");
+static const char sweep[] =
+    GRAVITY "bodies: {rod: {position: [0.5, 0, 0], " ROD "}}\n"
+            "joints:\n  left: {body1: rod, location: [0, -0.2, 0], " HINGE_ABOUT_Y "}\n"
+            "  right: {body1: rod, location: [0, 0.2, 0], " HINGE_ABOUT_Y "}\n"
+            "forces:\n  spring: {type: spring_damper, body1: rod, point2: [1, 0, 1], stiffness: 80, damping: 1}\n"
+            "  load: {type: expression_force, body1: rod, direction: [0, 0, -1], force: 10 * t}\n"
+            "solver: {type: static, step: 0.25, end_time: 1}\n";
 static const char two_islands[] =
     "gravity: [0, 0, -9.81]\nbodies: {truck: {mass: 40000, inertia: [1e5, 1e5, 1e5], velocity: [30, 0, 0]},\n"
     "  screw: {mass: 0.001, inertia: [1e-8, 1e-8, 1e-8], angular_velocity: [0, 0, 5]}}\n" ROWS("0.5", "");
@@ -67,6 +74,8 @@ static const spoiling cases[] = {
     {"tooth force too small", gears, FAILS, "mesh.Ft", {"mesh.Ft", 0.8}},
     {"a force halved beside redundant hinges", door, FAILS, "fold", {"fold.dy.lambda", 0.5}},
     {"a redundant hinge's force halved", door, FAILS, "left.force", {"left.force", 0.5}},
+    {"a reaction in a static sweep halved", sweep, FAILS, "left.force", {"left.force", 0.5}},
+    {"a force wrong in one load step", sweep, FAILS, "spring.force", {"spring.force", 0.95, 0, 0.49, 0.51}},
     {"the loss in impacts too small", bounce, FAILS, "floor.dissipated", {"floor.dissipated", 0.9}},
     {"masses doubled, seen in the energy alone", puck, FAILS, "puck.T", .from = "mass: 1", .to = "mass: 2"},
     {"a jump in a long journey", puck, FAILS, "jumps", {"puck.R_x", 1, 0.09, 0.5}},

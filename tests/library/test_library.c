@@ -76,6 +76,23 @@ static void mistakes_get_a_status_and_a_message(void **state)
     plumbline_free(sim);
 }
 
+/* The spheres are far too soft to stop each other, and their centres meet within the step that ends at t = 0.11. */
+static void no_step_follows_one_that_ends_in_a_forbidden_state(void **state)
+{
+    static const char model[] =
+        "format: 1\nmodel: m\nbodies:\n  a: {mass: 1, inertia: [1, 1, 1], velocity: [10, 0, 0]}\n"
+        "  b: {mass: 1, inertia: [1, 1, 1], position: [1.05, 0, 0]}\n"
+        "forces:\n  c: {type: contact, geometry: sphere_sphere, body1: a, body2: b, radius: 0.1, radius2: 0.1,"
+        " stiffness: 1}\n"
+        "solver: {type: HHT, newton: fixed, step: 0.01, end_time: 1}\n";
+    plumbline *sim = load(scratch_write(*state, "m.yaml", model), NULL, 0);
+    assert_int_equal(plumbline_advance(sim, 1), PLUMBLINE_FAILED);
+    assert_contains(plumbline_messages(sim), "pass through each other");
+    assert_int_equal(plumbline_step(sim), PLUMBLINE_FAILED);
+    assert_contains(plumbline_messages(sim), "has failed at t = 0.11, and cannot go on");
+    plumbline_free(sim);
+}
+
 static const char *output_of(arena *a, const char *const *argv)
 {
     process_result result;
@@ -265,6 +282,7 @@ int main(void)
         scratch_unit_test(the_locale_of_the_host_changes_nothing),
         scratch_unit_test(an_input_moves_a_body_under_any_integrator),
         scratch_unit_test(mistakes_get_a_status_and_a_message),
+        scratch_unit_test(no_step_follows_one_that_ends_in_a_forbidden_state),
         scratch_unit_test(the_example_balances_its_pole_with_either_library),
         scratch_unit_test(only_the_interface_is_visible),
         scratch_unit_test(a_real_time_step_neither_allocates_nor_calls_the_system),

@@ -1,7 +1,8 @@
 /* The model's own checks, on a throw: x = 2 t and z = -5 t^2, which the method integrates exactly. */
 #include "tests/support/verdicts.h"
 
-#define THROW "gravity: [0, 0, -10]\nbodies: {ball: {velocity: [2, 0, 0], " ROD "}}\n" STEPS("0.1", "1")
+#define BALL "gravity: [0, 0, -10]\nbodies: {ball: {velocity: [2, 0, 0], " ROD "}}\n"
+#define THROW BALL STEPS("0.1", "1")
 
 static void expect(const char *checks, bool as_file, verdict expected, const char *words)
 {
@@ -30,6 +31,27 @@ static void values_are_interpolated_but_not_extrapolated(void **state)
     expect("values: [{channel: ball.R_x, value: 0, tolerance: 1}]", true, VERDICT_UNPROVEN, "ball.R_x");
 }
 
+/* A line from the start to the row at t = 0.8 has z = -1.6 at t = 0.4, where the truth is -0.8. */
+static void no_value_is_made_up_before_the_output_begins(void **state)
+{
+    (void)state;
+    static const struct {
+        double time, z;
+        verdict expected;
+    } cases[] = {{0.4, -1.6, VERDICT_UNPROVEN}, {0, 0, VERDICT_PASS}, {0.8, -3.2, VERDICT_PASS}};
+    arena a = {0};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        finding_list list = judge_trial((trial_run){
+            arena_format(&a,
+                         BALL "solver: {type: HHT, adaptive: true, step: 0.1, end_time: 1, output_begin: 0.8}\n"
+                              "checks: {values: [{channel: ball.R_z, time: %g, value: %g, tolerance: 1.0e-9}]}",
+                         cases[i].time, cases[i].z)});
+        assert_int_equal(finding_of(&list, CHECK_REFERENCE)->verdict, cases[i].expected);
+        finding_list_free(&list);
+    }
+    arena_free(&a);
+}
+
 static void expect_curve(scratch_folder *s, const char *points, verdict expected, const char *words)
 {
     expect(arena_format(&s->arena, "curves: [{channel: ball.R_x, x_channel: ball.R_z, file: '%s', tolerance: 1.0e-9}]",
@@ -48,6 +70,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(values_are_interpolated_but_not_extrapolated),
+        cmocka_unit_test(no_value_is_made_up_before_the_output_begins),
         scratch_unit_test(curves_are_compared_within_the_range_of_the_results),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -36,6 +36,14 @@ static void smooth_friction_is_no_jump(void **state)
            "PPPPP-");
 }
 
+/* The last of 385 equal steps ends at t = 0.5005, and the last of 294 at t = 0.4998. */
+static void equal_steps_may_end_beside_the_end_time(void **state)
+{
+    (void)state;
+    expect(PENDULUM "solver: {type: HHT, newton: fixed, step: 0.0013, end_time: 0.5}\n", "PPPPP.");
+    expect(PENDULUM "solver: {type: HHT, newton: fixed, step: 0.0017, end_time: 0.5}\n", "PPPPP.");
+}
+
 static void an_island_may_rest_beside_one_that_moves(void **state)
 {
     (void)state;
@@ -92,6 +100,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_small_body_may_circle_far),
         cmocka_unit_test(smooth_friction_is_no_jump),
+        cmocka_unit_test(equal_steps_may_end_beside_the_end_time),
         cmocka_unit_test(an_island_may_rest_beside_one_that_moves),
         cmocka_unit_test(an_island_may_rest_on_a_slack_spring_for_long),
         scratch_unit_test(the_round_off_of_a_resting_body_is_no_motion),
