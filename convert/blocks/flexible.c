@@ -1,4 +1,7 @@
 /* convert/blocks/flexible.c: flexible bodies, and the joints at their nodes. */
+#include <string.h>
+
+#include "base/number.h"
 #include "convert/importer.h"
 
 #define FAULTY_DATA "cannot use the modal data of a flexible body"
@@ -84,15 +87,34 @@ static const mb_flexible *read_data(fds_importer *in, doc_node *flex)
     return body;
 }
 
+/* "0,05" is a valid list of two ratios, but hardly anybody means 0 % for one mode and 500 % for the others. */
+static bool has_decimal_comma(fds_importer *in, const fds_line *line, double *meant)
+{
+    const char *text = line->value;
+    if (!text_starts_with(text, "0,") || text[2 + strspn(text + 2, "0123456789")] != '\0' ||
+        !fds_scan_meant_number(text, strlen(text), meant) || *meant == 0)
+        return false;
+    fds_remark_at(in, line->number, FDS_ANOTHER_MODEL,
+                  fds_text(in, "FreeDyn takes %s for a list of two damping ratios", fds_quote(in, text)),
+                  fds_text(in, "the one ratio %s was probably meant", number_exact(*meant).text));
+    return true;
+}
+
 /* The last ratio serves all further modes. Where the modes have unit stiffness, FreeDyn's damping is omega^2 too large.
  */
 static void put_damping(fds_importer *in, doc_node *flex, const mb_flexible *body)
 {
     static const char key[] = "GlobalDampingFactor";
     const fds_line *line = is_given(in, key, "it is taken as zero") ? fds_peek(in, key) : NULL;
-    const size_t listed = line ? fds_list_length(line->value) : 0, count = listed > 0 ? listed : 1;
+    const size_t listed = line ? fds_list_length(line->value) : 0;
+    size_t count = listed > 0 ? listed : 1;
     double *ratios = ARENA_NEW(in->arena, double, count);
     if (!line || !ratios || !fds_reals(in, key, FDS_REQUIRED, ratios, count) || !body) return;
+    double meant = 0;
+    if (has_decimal_comma(in, line, &meant) && in->author) {
+        ratios[0] = meant;
+        count = 1;
+    }
     const bool too_large = body->unit_stiffness && !in->author;
     if (body->unit_stiffness)
         fds_remark_at(in, line->number, FDS_ANOTHER_MODEL,

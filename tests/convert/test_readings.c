@@ -1,6 +1,7 @@
 /* The two readings of a file, its names, and what it refuses. Each probe's first line says what FreeDyn did with it. */
 #include <stdio.h>
 
+#include "base/path.h"
 #include "tests/support/fds_text.h"
 
 #define PROBE(name) "tests/data/probes/reader/" name ".fds"
@@ -92,6 +93,24 @@ static void a_part_under_an_unknown_heading_is_no_harmless_loss(void **state)
         fds_model_free(seen);
         fds_model_free(meant);
     }
+}
+
+static void a_decimal_comma_in_the_modal_damping_is_no_list(void **state)
+{
+    scratch_folder *s = *state;
+    const char *text = arena_format(
+        &s->arena,
+        "Body MBS_FlexBody_Full\nName = b\nPath2MtxFile = %s\nGlobalDampingFactor = 0,05\nIs_Itf_active = no\n"
+        "Is_QuadraticTermOF_Itt_active = no\nLocationCenterMass = 0,0,0\nOrientationPAI = 1,0,0,0,1,0,0,0,1\n"
+        "InitialVelocityVector = 0,0,0\nInitialOmegaVector = 0,0,0\nEndBody\n" FDS_TEXT_SETTINGS,
+        path_absolute(&s->arena, "tests/data/probes/blocks/five_modes.mtx"));
+    const char *path = scratch_write(s, "m.fds", text);
+    fds_model *seen = fds_test_import(path, FDS_READING_UNSET), *meant = fds_test_import(path, FDS_READING_AUTHOR);
+    assert_true(seen->readings_differ);
+    assert_near(fds_test_node(seen->tree, "bodies.b.flex.damping.1")->number, 5, 0);
+    assert_near(fds_test_node(meant->tree, "bodies.b.flex.damping")->number, 0.05, 0);
+    fds_model_free(seen);
+    fds_model_free(meant);
 }
 
 static void a_harmless_loss_stays_so_beside_a_misreading(void **state)
@@ -240,6 +259,7 @@ int main(void)
         scratch_unit_test(a_direction_that_is_no_unit_vector_switches_its_load_off),
         scratch_unit_test(a_loss_that_moves_nothing_is_harmless),
         scratch_unit_test(a_part_under_an_unknown_heading_is_no_harmless_loss),
+        scratch_unit_test(a_decimal_comma_in_the_modal_damping_is_no_list),
         scratch_unit_test(a_harmless_loss_stays_so_beside_a_misreading),
         scratch_unit_test(a_lost_body_that_is_needed_makes_freedyn_refuse),
         scratch_unit_test(names_stay_readable_and_distinct),
