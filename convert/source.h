@@ -46,6 +46,7 @@ typedef struct fds_source {
     ARENA_LIST(fds_data_file *) files;
     fds_settings settings;
     lookup without_gyroscopic_jacobian; /* names of bodies */
+    lookup with_stale_rays;             /* names of contacts */
 } fds_source;
 
 /* Refuses the other kinds of file that are taken for an .fds, and says what they are. */

@@ -31,7 +31,9 @@ static void follow_growth(void *context, double t, double difference)
     const double remembered = s->growth.count ? s->growth.items[s->growth.count - 1].gain : 1;
     growth_point *slot = s->gain > RESOLUTION * remembered ? ARENA_PUSH(&s->arena, s->growth) : NULL;
     if (slot) *slot = (growth_point){t, s->gain};
-    while (s->half < s->growth.count && s->growth.items[s->half].t <= (s->start + t) / 2)
+    /* The first step only hands the nudge on, as to a stiff mode of tiny amplitude. That is no growth. */
+    const double half_time = fmax((s->start + t) / 2, s->times.items[s->times.items[0] > s->start ? 0 : 1]);
+    while (s->half < s->growth.count && s->growth.items[s->half].t <= half_time)
         s->half++;
     const double earlier = s->half ? s->growth.items[s->half - 1].gain : 1;
     for (size_t kind = 0; kind < AGREEMENT_KINDS; kind++)

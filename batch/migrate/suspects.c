@@ -76,7 +76,8 @@ void migration_name_suspect(migration *m, const comparison *compared)
         reason = "it solves the equations of a model in small units of length, such as millimetres, inaccurately";
         cure = "set UsePardisoScalingAndMatching = yes";
     } else if (has_gears(m->legacy) && !m->solved.source->scales_equations) {
-        reason = "it solves the equations of some models with gears inaccurately";
+        reason =
+            "it solves the equations of gears inaccurately if their multipliers are large, as numbers of teeth are";
         cure = "set UsePardisoScalingAndMatching = yes";
     } else if (massless) {
         reason = finding_text(list, "it solves the equations of a body without mass, here \"%s\", inaccurately",

@@ -4,8 +4,12 @@
  * by the error of the integration. Round-off in accelerations and reactions grows as 1/h^2. Twins of our own run, with
  * the masses changed in their last bits, measure both.
  *
- * Through some elements FreeDyn's steps cannot be copied at all, since its Newton matrix is unknown. Its run and ours
- * then each have an error of their own, of the size that a refined run shows in ours: the error band.
+ * The force of a mesh contact jumps, and the sixth decimal of a mesh's axes can move a jump into the next step. There
+ * the twins differ by that much.
+ *
+ * With contact or stiff modes FreeDyn may take other steps than we. Its run and ours then each have an error of their
+ * own, of the size that a refined run shows in ours: the error band. Where it made as many corrections as we, the steps
+ * were the same, and the band would only hide a change of the model.
  *
  * The difference under test has no say in the new limits. */
 #include <float.h>
@@ -20,36 +24,42 @@ enum { TWINS = 3, REFINEMENT = 4, SPARE_ATTEMPTS = 100000 };
 static const double uneven_refinements[] = {1.1, 1.25, 1.45};
 #define MARGIN 3.0
 #define WIDEST_LIMIT 1e-2
+#define FILE_ROUNDING 1e-6
+
+static bool has_mesh_contact(const mb_model *model)
+{
+    for (size_t i = 0; i < model->elements.count; i++)
+        if (model->elements.items[i].type == &mb_mesh_contact) return true;
+    return false;
+}
 
 /* What keeps FreeDyn's steps from being copied, or NULL. Stiff modes make its linear solver so inaccurate, unless that
- * scales the equations, that it rejects steps at random. Where it made as many corrections as we, it did not. */
+ * scales the equations, that it rejects steps at random. */
 static const char *uncopied_part(const migration *m)
 {
-    const mb_model *model = m->legacy;
-    const bool same_steps = m->archive->corrections == (long)m->legacy_run.statistics.corrections;
-    if (mb_model_has_modes(model) && !m->solved.source->scales_equations && !same_steps)
+    if (m->archive->corrections == (long)m->legacy_run.statistics.corrections) return NULL;
+    if (mb_model_has_modes(m->legacy) && !m->solved.source->scales_equations)
         return "flexible bodies unless UsePardisoScalingAndMatching is on";
-    for (size_t i = 0; i < model->elements.count; i++)
-        if (model->elements.items[i].type == &mb_mesh_contact) return "mesh contact";
-    return NULL;
+    return has_mesh_contact(m->legacy) ? "mesh contact" : NULL;
 }
 
 static bool may_be_round_off(const migration *m, const comparison *compared)
 {
-    if (m->legacy_run.statistics.rejections > 0) return true;
+    if (m->legacy_run.statistics.rejections > 0 || has_mesh_contact(m->legacy)) return true;
     for (size_t kind = 0; kind < COMPARE_KINDS; kind++)
         if (COMPARE_HAS(kind) & COMPARE_MOTION && compared->kinds[kind].value > compared->kinds[kind].limit)
             return false;
     return true;
 }
 
-/* By up to four bits, and each body otherwise, since a common factor may cancel. A rotor feels only its inertia. */
-static void change_last_bits(mb_body *bodies, const mb_model *model, size_t twin)
+/* By up to three units, and each body otherwise, since a common factor may cancel. A rotor feels only its inertia. */
+static void change_last_digits(mb_body *bodies, const mb_model *model, size_t twin)
 {
+    const double unit = !has_mesh_contact(model) ? DBL_EPSILON : twin % 2 ? -FILE_ROUNDING : FILE_ROUNDING;
     for (size_t i = 0; i < model->bodies.count; i++) {
         bodies[i] = model->bodies.items[i];
-        bodies[i].mass *= 1 + DBL_EPSILON * (double)(1 + (twin + i) % TWINS);
-        bodies[i].inertia = mb_scale(1 - DBL_EPSILON * (double)(1 + (twin + 2 * i) % TWINS), bodies[i].inertia);
+        bodies[i].mass *= 1 + unit * (double)(1 + (twin + i) % TWINS);
+        bodies[i].inertia = mb_scale(1 - unit * (double)(1 + (twin + 2 * i) % TWINS), bodies[i].inertia);
     }
 }
 
@@ -79,7 +89,7 @@ static mb_status measure_twins(migration *m, const compare_options *options, dou
     twin.bodies.items = ARENA_NEW(m->job->arena, mb_body, twin.bodies.count);
     mb_status status = twin.bodies.items ? MB_OK : diag_no_memory(&m->job->diagnostics);
     for (size_t i = 0; twin.bodies.items && status == MB_OK && i < TWINS; i++) {
-        change_last_bits(twin.bodies.items, m->legacy, i);
+        change_last_digits(twin.bodies.items, m->legacy, i);
         status = measure_spreads(m, &twin, options, spreads);
     }
     return status;
@@ -133,9 +143,14 @@ static bool is_too_coarse_to_tell(const comparison *compared, const widening *wi
     return true;
 }
 
-static const char *word_reason(finding_list *list, const widening *widened)
+static const char *word_reason(finding_list *list, const mb_model *model, const widening *widened)
 {
     const number_text spread = number_rounded(widened->spread, 3);
+    if (!widened->uncopied && has_mesh_contact(model))
+        return finding_text(list,
+                            "changing the masses in the sixth digit, to which the axes of a contact's meshes are "
+                            "rounded, moves this run by %s",
+                            spread.text);
     if (!widened->uncopied)
         return finding_text(list,
                             "changing the masses in their last bits moves this run by %s, so FreeDyn would not match "
@@ -160,7 +175,7 @@ void migration_report_widening(migration *m, const comparison *compared, const c
                        number_rounded(options->limit, 3).text, number_rounded(options->limits[kind], 3).text);
     }
     f->message = finding_text(list, "%s The limit was widened to at most %s: %s.", f->message,
-                              number_rounded(widest, 3).text, word_reason(list, widened));
+                              number_rounded(widest, 3).text, word_reason(list, m->legacy, widened));
     if (f->verdict == VERDICT_FAIL && is_too_coarse_to_tell(compared, widened)) {
         f->verdict = VERDICT_UNPROVEN;
         f->message = finding_text(list, "%s With steps so coarse, a changed model would look the same.", f->message);

@@ -218,7 +218,7 @@ static int read_integer(fds_importer *in, const char *key)
 }
 
 /* The sign of Task chooses FreeDyn's way of searching, and not the law. */
-static void put_base(contact *c)
+static void put_base(contact *c, const char *name)
 {
     static const char *const bases[] = {"both", "surface1", "surface2"};
     fds_importer *in = c->in;
@@ -228,6 +228,7 @@ static void put_base(contact *c)
     else if (c->task != 0)
         fds_put_text(in, c->node, "base", "Task", bases[(c->task < 0 ? -c->task : c->task) - 1]);
     if (c->task < 0 && reach == 0) out_of_range(c, "MaxPenetration", reach, "more than 0, as Task is negative");
+    if (c->task < 0) lookup_add_name(&in->source->with_stale_rays, in->arena, name, 0);
     if (reach > 0) fds_put_number(in, c->node, "max_penetration", "MaxPenetration", reach);
 }
 
@@ -306,7 +307,7 @@ static void build(fds_importer *in)
     if (!c.surfaces[0].elastic && !c.surfaces[1].elastic)
         unusable(&c, fds_line_of(in, "YoungsModulus1"), "have a contact with a value out of range",
                  "both surfaces are rigid", "give one a YoungsModulus and a LayerThickness above 0");
-    put_base(&c);
+    put_base(&c, name);
     put_losses(&c);
     fds_flag(in, "IsNumericJacobiRequired", FDS_REQUIRED, true);
     if (c.task == 0 && fds_has(in, "Task"))

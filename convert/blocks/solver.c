@@ -101,6 +101,18 @@ static void set_legacy_bodies(const fds_source *source, doc *tree)
     }
 }
 
+/* A contact that does not act has become a force of another type. */
+static void set_legacy_contacts(const fds_source *source, doc *tree)
+{
+    const doc_node *forces = doc_get(tree->root, "forces");
+    for (size_t i = 0; forces && forces->kind == DOC_MAP && i < forces->children.count; i++) {
+        doc_node *force = forces->children.items[i];
+        if (force->kind != DOC_MAP || !doc_get(force, "surface1")) continue;
+        if (lookup_find_name(&source->with_stale_rays, force->key) != LOOKUP_NONE)
+            doc_set(tree, force, "stale_rays", doc_bool(tree, true));
+    }
+}
+
 static const char *set_legacy_solver(const fds_settings *settings, doc *tree, doc_node *solver)
 {
     doc_comment(tree, solver, "Computes as FreeDyn does, its faults included.");
@@ -158,6 +170,7 @@ const char *fds_write_settings(const fds_model *model, fds_profile profile, doc 
         return "solver key keep_order";
     }
     set_legacy_bodies(model->source, tree);
+    set_legacy_contacts(model->source, tree);
     return set_legacy_solver(settings, tree, solver);
 }
 

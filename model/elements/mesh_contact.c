@@ -3,6 +3,7 @@
 #include "model/elements/mesh_contact.h"
 
 #include "model/elements/types.h"
+#include "model/faults/faults.h"
 
 #define TOO_DEEP 0.9 /* of the reach of the rays */
 
@@ -23,6 +24,7 @@ static const mb_field fields[] = {
     {"damping_depth", AT(law.damping_depth), MB_NONNEGATIVE, "the penetration over which damping fades in"},
     {"friction", AT(law.friction), MB_NONNEGATIVE, "the coefficient in sliding"},
     {"slip_velocity", AT(law.slip_velocity), MB_POSITIVE, "the slip at which friction is whole", .fallback = 1e-3},
+    {"stale_rays", AT(law.stale_rays), MB_FLAG, "the legacy profile loses triangles, as FreeDyn with a negative Task"},
     {"form", AT(form), MB_CHOICE, "legacy misplaces surface1 as FreeDyn does", .fallback = FORM_EXACT,
      .choices = forms},
     {0},
@@ -202,6 +204,7 @@ static void declare_pass(mb_scene *scene, const mb_mesh_contact_params *c, int s
 {
     const mb_surface *base = &c->surfaces[side], *other = &c->surfaces[!side];
     mesh_law law = c->law;
+    law.stale_rays = law.stale_rays && scene->legacy;
     law.share = other->stiffness / (base->stiffness + other->stiffness);
     const mesh_layer layer =
         mesh_layer_create(&scene->arena, base->tree, other->tree, base->tree->nodes->box.centre, law);
@@ -216,7 +219,7 @@ static void declare_pass(mb_scene *scene, const mb_mesh_contact_params *c, int s
     expr_native_apply(layer.load, arguments, results);
     expr_native_apply(layer.overlap, arguments, &overlap);
     for (int i = 0; i < MESH_WRENCH; i++)
-        mb_load(scene, expr_scale(weight, results[i]), speeds[i]);
+        mb_faults_of_contact(scene, mb_load(scene, expr_scale(weight, results[i]), speeds[i]));
     mb_event(scene, overlap);
     add_readings(scene, c, &p, results, weight, sum);
 }

@@ -1,9 +1,10 @@
-/* model/faults/contact.c: the velocity that FreeDyn feeds to the damping and friction of a mesh contact.
+/* model/faults/contact.c: FreeDyn's mesh contact: its Newton matrix, and the velocity that damping and friction get.
  *
  * With the centres R, body axes A, mesh axes B, mesh origins C, offsets s and spins w, that of body 2 against body 1 is
  *     R2' - R1' + (w2 - w1) x (P - C2) - (B1 A1^T w1) x (C2 - C1) - w1 x (B1 s1) + B1 ((B2^T w2) x s2)
  * at the point P. The true one has w1 in place of B1 A1^T w1, and B2 in place of the last B1. */
 #include "model/elements/mesh_contact.h"
+#include "model/faults/faults.h"
 
 #define NOTICEABLE 1e-4 /* in radians, or as a share of the size of a mesh; well above the six decimals of a file */
 
@@ -51,6 +52,15 @@ mb_triple mb_freedyn_contact_velocity(mb_scene *scene, const mb_mesh_contact_par
         scene, contact, mb_triple_cross(in_mesh2, mb_components(scene, mb_fixed(scene, contact->offsets[1]))));
     return mb_triple_add(mb_triple_add(mb_components(scene, mb_ddt(centres)), turning),
                          difference(of_second, mb_triple_add(between, of_first)));
+}
+
+/* The matrix holds nothing of the contact, whatever IsNumericJacobiRequired says. Stiff friction then converges slowly,
+ * and a step ends with a wrong force. A static sweep goes on until it has converged, and needs the true matrix. */
+void mb_faults_of_contact(const mb_scene *scene, mb_scene_load *load)
+{
+    if (!scene->legacy || mb_settings_are_static(&scene->model->settings)) return;
+    load->effort = expr_frozen(load->effort);
+    load->flags |= MB_LOAD_NO_CURVATURE;
 }
 
 bool mb_contact_velocity_is_false(const mb_model *model, const mb_mesh_contact_params *contact)

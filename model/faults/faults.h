@@ -18,6 +18,9 @@ void mb_faults_of_angle(mb_scene *scene, const mb_measure_params *params, mb_sce
 void mb_faults_of_law(mb_scene *scene, mb_law law, mb_scene_load *load);
 void mb_faults_of_force(mb_scene *scene, mb_point_pair ends, mb_law law, mb_triple direction, mb_scene_load *load);
 
+/* The load is one component of a mesh contact's wrench. */
+void mb_faults_of_contact(const mb_scene *scene, mb_scene_load *load);
+
 /* The row's gap holds `at_node` as sign * (along . at_node). */
 void mb_faults_of_node_row(mb_scene *scene, mb_vector along, mb_vector at_node, double sign, mb_scene_row *row);
 

@@ -17,6 +17,7 @@ typedef struct {
     mesh_pair pair;
     mesh_hit *hits;
     size_t hit_count;
+    double *stale_reaches; /* may be NULL */
 } workspace;
 
 /* A force and a torque, a velocity and a spin, or the slopes by a shift and by a turn. */
@@ -52,7 +53,7 @@ static void place(workspace *w, const double *pose)
     const mb_vec3 z = mb_unit(mb_cross(x, mb_vec3_load(pose + MESH_OTHER_Y)));
     w->pair.axes = (mb_mat3){x, mb_cross(z, x), z};
     w->pair.origin = mb_add(w->pivot, mb_vec3_load(pose + MESH_OTHER_ORIGIN));
-    w->hit_count = mesh_find_hits(&w->pair, w->law.reach, w->hits);
+    w->hit_count = mesh_find_hits(&w->pair, w->law.reach, w->stale_reaches, w->hits);
 }
 
 /* From the slopes by a shift of the other frame and by a turn about its origin. If its given axes a and b change, it
@@ -190,7 +191,10 @@ static void compute_overlap(void *context, const double *arguments, double *resu
 
 mesh_layer mesh_layer_create(arena *a, const mesh_tree *base, const mesh_tree *other, mb_vec3 pivot, mesh_law law)
 {
-    const workspace fresh = {law, pivot, .pair = {base, other}, .hits = ARENA_NEW(a, mesh_hit, base->facet_count)};
-    workspace *w = fresh.hits ? arena_copy(a, &fresh, 1, sizeof fresh) : NULL;
+    workspace fresh = {law, pivot, .pair = {base, other}, .hits = ARENA_NEW(a, mesh_hit, base->facet_count)};
+    if (law.stale_rays) fresh.stale_reaches = ARENA_NEW(a, double, base->facet_count);
+    for (size_t i = 0; fresh.stale_reaches && i < base->facet_count; i++)
+        fresh.stale_reaches[i] = INFINITY;
+    workspace *w = !a->failed ? arena_copy(a, &fresh, 1, sizeof fresh) : NULL;
     return (mesh_layer){{compute_load, w, MESH_ARGUMENTS, MESH_RESULTS}, {compute_overlap, w, MESH_POSE_ARGUMENTS, 1}};
 }

@@ -14,6 +14,7 @@ typedef struct {
     double damping[2];    /* pressure per speed, in compression and in expansion */
     double damping_depth; /* over which it fades in; may be 0 */
     double friction, slip_velocity;
+    bool stale_rays; /* with that fault of FreeDyn (mesh_find_hits), the load depends on all earlier poses */
 } mesh_law;
 
 /* The first of three numbers each. The pivot is a point that is fixed in the base. */

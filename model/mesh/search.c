@@ -146,7 +146,7 @@ static void cast(ray *r, branch other)
 
 typedef struct {
     placement place;
-    double reach;
+    double reach, *stale_reaches;
     mesh_hit *hits;
     size_t count;
 } ray_search;
@@ -155,13 +155,16 @@ static void follow_ray(ray_search *s, const mesh_facet *facet, branch other)
 {
     const mb_mat3 axes = s->place.pair.axes;
     const mb_vec3 direction = mb_scale(-1, mb_apply_transposed(axes, facet->normal));
+    double *stale = s->stale_reaches ? &s->stale_reaches[facet - s->place.pair.base->facets] : NULL;
     ray r = {carried_point(&s->place, facet->centroid),
              direction,
              {finite_inverse(direction.x), finite_inverse(direction.y), finite_inverse(direction.z)},
-             s->reach};
+             stale ? smaller(*stale, s->reach) : s->reach};
     cast(&r, other);
-    if (r.nearest && mb_inner(r.nearest->normal, direction) > 0)
-        s->hits[s->count++] = (mesh_hit){facet, r.length, mb_apply(axes, r.nearest->normal)};
+    if (!r.nearest) return;
+    const bool is_hit = mb_inner(r.nearest->normal, direction) > 0;
+    if (is_hit) s->hits[s->count++] = (mesh_hit){facet, r.length, mb_apply(axes, r.nearest->normal)};
+    if (stale) *stale = is_hit ? INFINITY : r.length;
 }
 
 /* Around all the rays of a node: its box, swept by up to `reach` against its normals. */
@@ -203,7 +206,7 @@ static bool is_outside_solid(const placement *p, const mesh_node *node)
 static void follow_rays(ray_search *s, branch base, branch other)
 {
     enum { FEW = 8 }; /* so many rays cost less than the tests that might spare them */
-    if (is_outside_solid(&s->place, base.node)) return;
+    if (!s->stale_reaches && is_outside_solid(&s->place, base.node)) return;
     const carried_box rays = carry(&s->place, box_of_rays(base.node, s->reach));
     if (!narrow(&s->place, &rays, &other)) return;
     if (base.count > FEW) {
@@ -215,9 +218,10 @@ static void follow_rays(ray_search *s, branch base, branch other)
         follow_ray(s, &base.facets[i], other);
 }
 
-size_t mesh_find_hits(const mesh_pair *pair, double reach, mesh_hit *hits)
+size_t mesh_find_hits(const mesh_pair *pair, double reach, double *stale_reaches, mesh_hit *hits)
 {
     ray_search s = {placement_of(pair), .hits = hits};
+    s.stale_reaches = stale_reaches;
     const mesh_box *base = &pair->base->nodes->box, *other = &pair->other->nodes->box;
     const double apart = mb_norm(mb_sub(carried_point(&s.place, base->centre), other->centre));
     if (!isfinite(apart)) return 0;

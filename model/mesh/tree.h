@@ -46,8 +46,11 @@ typedef struct {
 
 /* From the centroid of each facet of the base, a ray runs against its normal to the nearest facet of the other mesh, at
  * most `reach` away, which may be infinite. It is a hit if the two face each other. `hits` has room for all facets of
- * the base; their number is returned. */
-size_t mesh_find_hits(const mesh_pair *pair, double reach, mesh_hit *hits);
+ * the base; their number is returned.
+ *
+ * `stale_reaches` is NULL, or copies a fault of FreeDyn. It holds a further limit for each facet's ray, at first
+ * infinite. A ray that ends on a facet which faces away leaves its length there, and only a hit lifts the limit. */
+size_t mesh_find_hits(const mesh_pair *pair, double reach, double *stale_reaches, mesh_hit *hits);
 
 typedef struct {
     double distance;

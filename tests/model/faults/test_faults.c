@@ -11,7 +11,8 @@
 static const struct {
     const char *name;
     size_t corrections;
-    mb_vec3 spin; /* of the first body at the end, in its own axes */
+    mb_vec3 spin;     /* of the first body at the end, in its own axes */
+    double tolerance; /* if not the usual one */
 } cases[] = {
     {"motion_to_ground", 82, {0.7501719237208, 0.3798196160091, -0.3704017029514}},
     {"motion_false_torque", 104, {-0.02978018832824, -0.004697255613984, 0.01390599743163}},
@@ -21,6 +22,12 @@ static const struct {
     {"force_of_third_body", 102, {-0.5557004303777, -4.761634462356, 0.08779564519481}},
     {"forces_to_ground", 146, {-15.59428188324, 3.478505157102, 1.829145245048}},
     {"turning_gears", 46, {0, 0, 20.8329477771}},
+    {"gears_in_long_steps", 97, {0, 0, 34.80558981261}},
+    /* Without exact output the last time differs by 1e-6. */
+    {"gears_after_wild_trials", 217, {-0.5828930471561, -3.52362519267, -6.338605013944}, 1e-5},
+    {"stale_rays", 106, {0.01561710039724, 0, 0}},
+    /* With the contact in the matrix there are 343 corrections, and the spin is off by more than 1e-4. */
+    {"contact_matrix", 364, {-0.4957577277509, 1.882164454292, 0.7177260180658}, 1e-7},
 };
 
 static void legacy_runs_take_freedyns_corrections_to_its_results(void **state)
@@ -38,7 +45,8 @@ static void legacy_runs_take_freedyns_corrections_to_its_results(void **state)
         while (!mb_state_finished(run))
             assert_ok(mb_state_step(run, &d), &d);
         const mb_vec3 spin = mb_vec3_load(mb_state_frame(run, FRAME_HAS(FRAME_VELOCITY))->part[FRAME_VELOCITY] + 3);
-        testing_near(mb_norm(mb_sub(spin, cases[i].spin)), 0, AGREEMENT * mb_norm(cases[i].spin), path, __FILE__,
+        const double tolerance = fmax(AGREEMENT, cases[i].tolerance);
+        testing_near(mb_norm(mb_sub(spin, cases[i].spin)), 0, tolerance * mb_norm(cases[i].spin), path, __FILE__,
                      __LINE__);
         assert_int_equal(mb_state_statistics(run)->corrections, cases[i].corrections);
         mb_state_free(run);

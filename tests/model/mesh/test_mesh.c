@@ -111,7 +111,7 @@ static void the_searches_agree_with_the_closed_forms_of_a_cube(void **state)
             least = fmin(least, depth > 0 ? depth : sqrt(square));
             if (depth > 0 && length <= reach) expected += length;
         }
-        const size_t count = mesh_find_hits(&pair, reach, hits);
+        const size_t count = mesh_find_hits(&pair, reach, NULL, hits);
         for (size_t i = 0; i < count; i++)
             expected -= hits[i].length;
         assert_near(expected, 0, 1e-12);
