@@ -80,6 +80,22 @@ static void report_common_stop(migration *m, double end)
     f->cause = "have results that are too short";
 }
 
+/* FreeDyn's files reach further than our run. The model was read, and the modern method may well solve it. */
+static void report_own_stop(migration *m)
+{
+    finding *f = m->match;
+    f->verdict = VERDICT_UNPROVEN;
+    f->message = finding_text(m->job->findings,
+                              "With FreeDyn's settings our run breaks off where FreeDyn's went on, so the two cannot "
+                              "be compared. %s",
+                              f->message);
+    f->remedy =
+        m->legacy_run.statistics.redundant_rows > 0
+            ? "free the directions that are fixed twice, and run FreeDyn again"
+            : "run FreeDyn with a smaller SolverMaxTimeStep and more iterations, or rely on the checks of physics";
+    f->cause = "break off with FreeDyn's settings";
+}
+
 static mb_status judge(migration *m)
 {
     agreement_request request = {AGREEMENT_MATCH,
@@ -104,6 +120,7 @@ static mb_status judge(migration *m)
     if (status == MB_OK) migration_name_suspect(m, judged.pointwise);
     if (status == MB_OK && request.options.until > 0 && m->match->verdict == VERDICT_PASS)
         report_common_stop(m, request.options.until);
+    if (status == MB_OK && !m->legacy_finished && m->match->verdict == VERDICT_ERROR) report_own_stop(m);
     agreement_free(&judged);
     return status;
 }

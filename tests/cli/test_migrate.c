@@ -129,6 +129,16 @@ static void a_smallest_step_that_stops_the_run_is_lowered(void **state)
     assert_contains(conversion_of(s, "m").message, "with steps down to");
 }
 
+static void a_legacy_run_that_breaks_off_before_freedyns_is_unproven(void **state)
+{
+    scratch_folder *s = *state;
+    archive_copy(s, SMALL, "in/m", true);
+    scratch_replace(s, "in/m.fds", "GlobalErrorTolerance = 1e-05", "GlobalErrorTolerance = 1e-12");
+    scratch_replace(s, "in/m.fds", "SolverMinTimeStep = 1e-14", "SolverMinTimeStep = 0.02");
+    assert_exit(migrate(s, NULL), 3);
+    assert_contains(match_of(s, "m").message, "breaks off where FreeDyn's went on");
+}
+
 /* The command stands in for FreeDyn: it leaves FreeDyn's recorded results, and exits with 2 as FreeDyn does. */
 static void the_legacy_solver_runs_on_a_copy(void **state)
 {
@@ -167,6 +177,7 @@ int main(void)
         scratch_unit_test(a_misread_model_waits_for_the_users_choice),
         scratch_unit_test(a_loose_tolerance_is_tightened_in_the_yaml),
         scratch_unit_test(a_smallest_step_that_stops_the_run_is_lowered),
+        scratch_unit_test(a_legacy_run_that_breaks_off_before_freedyns_is_unproven),
         scratch_unit_test(the_legacy_solver_runs_on_a_copy),
         scratch_unit_test(an_interrupted_batch_leaves_a_report_that_is_no_pass),
     };

@@ -16,6 +16,7 @@ from .cases import Case, record_case, with_setting
 from .fds import Model
 from .migration import Match, migrate
 from .recording import Recording, record, write_model
+from .repetition import follows_round_off
 
 REQUIRED_SHARE = 0.99
 REQUIRED_SHARE_WITH_BLOCKS = 0.95
@@ -92,9 +93,14 @@ def check_agreement(options: argparse.Namespace, cases: list[Case]) -> bool:
     misses = [case.model for case in cases if not matches[case.model.name].passed]
     cured = cured_by_scaling(options, misses)
     print(f"Of the misses, {share(len(cured), len(misses))} pass when FreeDyn has UsePardisoScalingAndMatching = yes")
+    rest = [model for model in misses if model.name not in cured]
+    unrepeatable = partial(follows_round_off, options.program, cache=options.cache, time_limit=options.time_limit)
+    noisy = {model.name for model in rest if unrepeatable(model)}
+    print(f"Of the rest, FreeDyn does not match itself in {share(len(noisy), len(rest))}")
+    causes = dict.fromkeys(cured, "passes with that key") | dict.fromkeys(noisy, "FreeDyn does not match itself")
     for model in misses:
         match, features = matches[model.name], "".join(f" [{feature}]" for feature in sorted(model.features))
-        print(f"  {model.name}{features}: {match.verdict}: {'passes so' if model.name in cured else match.message}")
+        print(f"  {model.name}{features}: {match.verdict}: {causes.get(model.name, match.message)}")
     explained = all(matches[model.name].verdict in ("fail", "unproven") for model in misses)
     required = REQUIRED_SHARE_WITH_BLOCKS if options.blocks else REQUIRED_SHARE
     return explained and sum(matches[case.model.name].passed for case in sound) >= required * len(sound)
