@@ -2,6 +2,7 @@
 
 #include <float.h>
 
+#include "solver/coordinates.h"
 #include "solver/culprit.h"
 #include "solver/linear/vector.h"
 
@@ -74,10 +75,8 @@ static double gap_limit(const mb_layout *layout, const double *q)
 static double largest_turn(const mb_layout *layout, const double *delta)
 {
     double turn = 0;
-    for (size_t b = 0; b < layout->body_count; b++) {
-        const double *rotation = delta + layout->bodies[b].v + 3;
-        turn = fmax(turn, layout->kind == MB_LIE_BODIES ? vector_length(rotation, 3) : 2 * vector_length(rotation, 4));
-    }
+    for (size_t b = 0; b < layout->body_count; b++)
+        turn = fmax(turn, mb_turn_of(layout, delta, b));
     return turn;
 }
 
@@ -176,16 +175,6 @@ static mb_status start_positions(mb_saddle *saddle, bool legacy, mb_motion *moti
     return demand_within(layout, gaps, limit, "position", motion->t, d);
 }
 
-/* v^T M v, doubled kinetic energy. */
-static double mass_square(mb_saddle *saddle, const double *v)
-{
-    const size_t nv = layout_of(saddle)->nv;
-    double *momentum = mb_saddle_vector(saddle);
-    vector_zero(momentum, nv);
-    mb_system_add_inertia(mb_saddle_system(saddle), 1, v, momentum);
-    return fabs(vector_inner(v, momentum, nv));
-}
-
 mb_status mb_make_consistent(mb_saddle *saddle, const mb_settings *settings, mb_motion *motion, double *velocity_change,
                              diag *d)
 {
@@ -197,9 +186,9 @@ mb_status mb_make_consistent(mb_saddle *saddle, const mb_settings *settings, mb_
     if (status == MB_OK) status = mb_project_velocity(saddle, motion->t, motion->q, motion->v, settings->vproj_tol, d);
     if (status != MB_OK) return status;
     if (velocity_change) {
-        const double larger = fmax(mass_square(saddle, given), mass_square(saddle, motion->v));
+        const double larger = fmax(fabs(mb_kinetic_energy(saddle, given)), fabs(mb_kinetic_energy(saddle, motion->v)));
         vector_add(given, -1, motion->v, layout->nv);
-        *velocity_change = larger > 0 ? sqrt(mass_square(saddle, given) / larger) : 0;
+        *velocity_change = larger > 0 ? sqrt(fabs(mb_kinetic_energy(saddle, given)) / larger) : 0;
     }
     double *rates = mb_saddle_vector(saddle);
     mb_system_gap_rates(mb_saddle_system(saddle), rates);

@@ -1,5 +1,6 @@
 #include "solver/redundancy.h"
 
+#include "solver/coordinates.h"
 #include "solver/linear/vector.h"
 
 /* The gap between the two keeps a row from going on and off in turn. */
@@ -44,7 +45,7 @@ static void find_candidates(mb_redundancy *w, const mb_motion *start, double *q)
     mb_system_set(w->system, start->t, start->q, NULL);
     if (mb_saddle_factor(w->saddle, NULL) != MB_OK) return;
     for (size_t i = 0; i < layout->nv; i++)
-        q[i] = sin(1 + 2.4 * (double)i);
+        q[i] = mb_arbitrary_component(i);
     vector_zero(x, layout->nv + layout->row_count);
     mb_system_add_inertia(w->system, 1, q, x);
     mb_saddle_solve(w->saddle, x);

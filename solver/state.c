@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "solver/cautions.h"
+#include "solver/coordinates.h"
 #include "solver/culprit.h"
 #include "solver/events/events.h"
 #include "solver/integrators/acceleration.h"
@@ -93,10 +94,7 @@ static mb_status find_start(mb_state *state, diag *d)
     if (!start) return mb_starting_motion(c->saddle, &c->settings, &c->now, &c->statistics.velocity_change, d);
     c->now.t = start->t;
     vector_copy(c->now.q, start->part[FRAME_POSITION], c->layout->nq);
-    for (size_t b = 0; c->layout->kind == MB_LIE_BODIES && b < c->layout->body_count; b++) {
-        double *theta = c->now.q + c->layout->bodies[b].q + 3;
-        mb_quat_store(theta, mb_quat_unit(mb_quat_load(theta)));
-    }
+    if (c->layout->kind == MB_LIE_BODIES) mb_normalise_orientations(c->layout, c->now.q);
     mb_system_velocity_from_frame(c->system, c->now.q, start->part[FRAME_VELOCITY], c->now.v);
     mb_system_set(c->system, c->now.t, c->now.q, c->now.v);
     mb_system_accept(c->system);

@@ -121,8 +121,8 @@ static void find_poles(energy_state *e, const inspection *in, const interval *sp
     if (span->length == 0 || evidence_needs_multipliers(&in->seen)) return;
     for (size_t i = rig->load_count; i < rig->action_count; i++) {
         multiplier_trend *trend = trend_of(e, rig, i);
-        trend->size = larger(trend->size, larger(fabs(from->effort[i]), fabs(to->effort[i])));
-        trend->change = larger(trend->change, fabs(to->effort[i] - from->effort[i]));
+        trend->size = number_worst(trend->size, number_worst(fabs(from->effort[i]), fabs(to->effort[i])));
+        trend->change = number_worst(trend->change, fabs(to->effort[i] - from->effort[i]));
     }
 }
 
@@ -400,17 +400,17 @@ static void replay(energy_state *e, inspection *in)
             account *a = &e->accounts[i];
             const entry *booked = &record->of[i];
             const double kept = a->scale / (a->scale + booked->throughput);
-            a->gain = kept * larger(0, a->gain + booked->residual);
-            a->loss = kept * larger(0, a->loss - booked->residual);
+            a->gain = kept * number_worst(0, a->gain + booked->residual);
+            a->loss = kept * number_worst(0, a->loss - booked->residual);
             a->error = kept * (a->error + booked->error);
-            a->largest_error = larger(a->largest_error, a->error);
+            a->largest_error = number_worst(a->largest_error, a->error);
             if (i < in->rig->island_count) {
-                gain = larger(gain, note_error(&result->gain, a, a->gain, record, i));
-                loss = larger(loss, note_error(&result->loss, a, a->loss, record, i));
+                gain = number_worst(gain, note_error(&result->gain, a, a->gain, record, i));
+                loss = number_worst(loss, note_error(&result->loss, a, a->loss, record, i));
                 peak_note(&result->jump, fabs(booked->residual) / a->scale, record->t, i);
             } else {
-                body = larger(body, note_error(&result->body_gain, a, a->gain, record, i));
-                body = larger(body, note_error(&result->body_loss, a, a->loss, record, i));
+                body = number_worst(body, note_error(&result->body_gain, a, a->gain, record, i));
+                body = number_worst(body, note_error(&result->body_loss, a, a->loss, record, i));
             }
         }
         finding_series_add(gains, record->t, gain);
@@ -428,7 +428,7 @@ static double uncertainty_of(const energy_state *e, const inspection *in, size_t
         const balance_scales *s = island_of_account(in, i);
         if (s->size.kinetic <= island_rest_energy(&s->size)) continue;
         const double rounding = in->seen.digits > 0 ? pow(10, 1 - in->seen.digits) * s->size.force * s->reach : 0;
-        worst = larger(worst, e->accounts[i].largest_error / e->accounts[i].scale + rounding / s->energy);
+        worst = number_worst(worst, e->accounts[i].largest_error / e->accounts[i].scale + rounding / s->energy);
     }
     return worst;
 }

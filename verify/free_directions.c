@@ -7,6 +7,7 @@
  * The rate of lambda needs the next interval, so each is finished one late, and two factorisations take turns. */
 #include <string.h>
 
+#include "solver/coordinates.h"
 #include "solver/linear/vector.h"
 #include "verify/momentum.h"
 
@@ -203,7 +204,7 @@ static void probe_freedoms(free_state *f, const inspection *in, const stage *s)
             const double inertia = k < 3        ? body->mass
                                    : k < RIG_NV ? mb_component(body->inertia, (int)k - 3) / length
                                                 : sqrt(body->mass);
-            f->x[i] = inertia * sin(1 + 2.4 * (double)i);
+            f->x[i] = inertia * mb_arbitrary_component(i);
         }
     }
     solve(f, rig, s);
@@ -253,7 +254,7 @@ static void note_drift(free_state *f, inspection *in, double t)
         for (int half = 0; half < MOMENTUM_HALVES; half++) {
             peak_note(&island->own[half], island->now[half], t, island->body_now[half].index);
             if (!island_is_idle(&in->scales[i]))
-                worst[half] = larger(worst[half], sqrt(island->now[half] / (2 * in->scales[i].energy)));
+                worst[half] = number_worst(worst[half], sqrt(island->now[half] / (2 * in->scales[i].energy)));
             island->now[half] = 0;
             island->body_now[half] = (peak){0};
         }
@@ -355,7 +356,7 @@ static void drop_plot(finding *of, const finding_plot *plot)
 
 static const char *stuck_obstacle(inspection *in)
 {
-    if (in->stuck_time > 0.05 * in->judged_time)
+    if (in->stuck_time > MOST_UNFOLLOWED * in->judged_time)
         return finding_text(
             in->list,
             "For %.3g of %.3g s the law of \"%s\" rests on a jump, as dry friction does while it sticks. "

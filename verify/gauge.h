@@ -3,6 +3,7 @@
  * gauge, and a line in the table of verify/inspection.c. */
 #ifndef VERIFY_GAUGE_H
 #define VERIFY_GAUGE_H
+#include "base/number.h"
 #include "findings/limits.h"
 #include "results/path.h"
 #include "verify/rig.h"
@@ -213,14 +214,9 @@ const char *inspection_percent(inspection *in, double value, limit_id limit);
 const char *inspection_island(inspection *in, size_t island);
 /* A plot with the limit drawn in. */
 finding_plot *inspection_plot(inspection *in, check_id check, const char *title, const char *y_label, limit_id limit);
+#define MOST_UNFOLLOWED 0.05 /* the share of a run that a balance may pass over */
 /* The obstacle of a balance that could follow too little of the run, or NULL. */
 const char *inspection_singular_obstacle(inspection *in);
-
-/* Unlike fmax it passes a NaN on. */
-static inline double larger(double a, double b)
-{
-    return a >= b || isnan(a) ? a : b;
-}
 
 /* No error is no error, even without a scale. */
 static inline double relative(double error, double scale)

@@ -56,12 +56,12 @@ static mb_status survey_bodies(inspection *in, diag *d)
             const mb_body *body = &rig->model->bodies.items[b];
             const mb_vec3 velocity = sample_velocity(&state, b);
             double *kinetic = &in->kinetic[body_account(rig, b)], *reach = &in->scales[rig->island_of[b]].reach;
-            kinetic[0] = larger(kinetic[0], body->mass * mb_inner(velocity, velocity) / 2);
-            kinetic[1] = larger(kinetic[1], sample_balance(rig, &state, b).internal);
+            kinetic[0] = number_worst(kinetic[0], body->mass * mb_inner(velocity, velocity) / 2);
+            kinetic[1] = number_worst(kinetic[1], sample_balance(rig, &state, b).internal);
             const mb_vec3 position = sample_position(&state, b);
-            *reach = larger(*reach, mb_norm(position));
+            *reach = number_worst(*reach, mb_norm(position));
             double *trip = &in->scales[rig->island_of[b]].trip;
-            *trip = larger(*trip, mb_norm(mb_sub(position, body->start_position)));
+            *trip = number_worst(*trip, mb_norm(mb_sub(position, body->start_position)));
         }
         if (in->redundant_rows == 0 || n % (count / 16 + 1) != 0) continue;
         walk_load(rig, &row, &at);
@@ -180,7 +180,7 @@ finding_plot *inspection_plot(inspection *in, check_id check, const char *title,
 
 const char *inspection_singular_obstacle(inspection *in)
 {
-    if (in->singular_time <= 0.05 * in->judged_time) return NULL;
+    if (in->singular_time <= MOST_UNFOLLOWED * in->judged_time) return NULL;
     return finding_text(in->list,
                         "For %.3g of %.3g s the mechanism is at a singular position, where the joints' forces are not "
                         "determined and the balance cannot be followed.",

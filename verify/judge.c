@@ -8,7 +8,8 @@ static double margin_to_fail(const inspection *in, const figure *found)
     if (!in->seen.from_file || found->any_spacing) return found->uncertainty;
     double largest = 0;
     for (size_t i = 0; i < in->figures.count; i++)
-        if (in->figures.items[i].check == found->check) largest = larger(largest, in->figures.items[i].uncertainty);
+        if (in->figures.items[i].check == found->check)
+            largest = number_worst(largest, in->figures.items[i].uncertainty);
     return 3 * largest;
 }
 

@@ -5,6 +5,7 @@
 
 #include "references/pendulum.h"
 #include "results/path.h"
+#include "solver/coordinates.h"
 #include "verify/gauge.h"
 
 #define ALIKE 1e-7 /* of two motions or places, relative to the island's size */
@@ -154,7 +155,7 @@ static mb_status start(void *self, inspection *in, diag *d)
     memcpy(mb_saddle_rows_off(rig->saddle), rig->start_rows_off, rig->row_count * sizeof(bool));
     if (mb_saddle_factor(rig->saddle, NULL) == MB_OK) {
         for (size_t i = 0; i < rig->layout->nv; i++)
-            motion[i] = sin(1 + 2.4 * (double)i);
+            motion[i] = mb_arbitrary_component(i);
         mb_saddle_solve(rig->saddle, motion);
     }
     find_axes(s->islands, in, motion, swings);

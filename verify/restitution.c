@@ -47,7 +47,7 @@ static double overlap_length(const model_rig *rig, size_t contact)
 static void note_gaps(restitution_state *r, double t, const double *gaps)
 {
     for (size_t i = 0; i < r->watch.count; i++)
-        peak_note(&r->depth, larger(0, -gaps[i]) / overlap_length(r->in->rig, i), t, i);
+        peak_note(&r->depth, number_worst(0, -gaps[i]) / overlap_length(r->in->rig, i), t, i);
 }
 
 static void read_path(void *context, double t, double *gaps)
@@ -85,7 +85,7 @@ static void look_at_frame(void *self, inspection *in, const station *here)
         const int32_t row = in->rig->scene->contacts.items[i].row;
         const double pull = here->reported ? here->reported[row] : here->at.lambda[row];
         r->records[i].push = fmax(r->records[i].push, -pull);
-        peak_note(&r->records[i].pull, larger(0, pull), here->at.t, i);
+        peak_note(&r->records[i].pull, number_worst(0, pull), here->at.t, i);
     }
 }
 
@@ -138,16 +138,17 @@ static void judge_impact(restitution_state *r, const interval *span)
         island->error += rig_mass_square(rig, b, to->q, to->v, span->impact->v);
         island->size += after + rig_mass_square(rig, b, to->q, from->v, NULL);
         island->surplus += (after - rig_mass_square(rig, b, to->q, span->impact->v, NULL)) / 2;
-        island->moved =
-            larger(island->moved, larger(shift / in->scales[rig->island_of[b]].size.length, mb_norm(span->turn[b])));
+        island->moved = number_worst(
+            island->moved, number_worst(shift / in->scales[rig->island_of[b]].size.length, mb_norm(span->turn[b])));
     }
     const double rounding = in->seen.digits > 0 ? fmax(1e-12, pow(10, 1 - in->seen.digits)) : 1e-12;
     for (size_t i = 0; i < rig->island_count; i++) {
         const island_impact *island = &r->islands[i];
         if (!island->has_contact) continue;
         const double scale = island->approach > 0 ? island->approach : 2 * in->scales[i].energy;
-        const double error = relative(larger(0, sqrt(island->error) - rounding * sqrt(island->size)), sqrt(scale));
-        const double surplus = relative(larger(0, fabs(island->surplus) - rounding * island->size), scale / 2);
+        const double error =
+            relative(number_worst(0, sqrt(island->error) - rounding * sqrt(island->size)), sqrt(scale));
+        const double surplus = relative(number_worst(0, fabs(island->surplus) - rounding * island->size), scale / 2);
         if (peak_note(&r->velocity, error, to->t, island->contact)) r->unhit = island->approach == 0;
         if (peak_note(&r->energy, surplus, to->t, island->contact)) r->surplus = island->surplus;
         peak_note(&r->position, island->moved, to->t, island->contact);

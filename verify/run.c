@@ -54,8 +54,8 @@ static run_flaw test_length(const mb_model *model, const track *source, finding_
 
 static double pose_error(const sample *first, size_t body, mb_vec3 position, mb_quat orientation, double length)
 {
-    return larger(mb_norm(mb_sub(sample_position(first, body), position)) / length,
-                  mb_norm(frame_turn_nearest(orientation, sample_orientation(first, body), MB_ZERO)));
+    return number_worst(mb_norm(mb_sub(sample_position(first, body), position)) / length,
+                        mb_norm(frame_turn_nearest(orientation, sample_orientation(first, body), MB_ZERO)));
 }
 
 /* FreeDyn starts from the model's pose without assembling it; the constraints then show any gap. */
@@ -90,7 +90,7 @@ static run_flaw test_start(inspection *in, const sample *first)
         const double slip = mb_norm(mb_sub(sample_velocity(first, b), sample_velocity(&start, b))) +
                             rig_modal_distance(rig, b, sample_mode_rates(first, b), sample_mode_rates(&start, b));
         const double twist = mb_norm(mb_sub(sample_body_spin(first, b), sample_body_spin(&start, b)));
-        peak_note(&velocity, larger(relative(slip, island_speed(s)), relative(twist, island_spin(s))), 0, b);
+        peak_note(&velocity, number_worst(relative(slip, island_speed(s)), relative(twist, island_spin(s))), 0, b);
     }
     if (!(assembled.value <= START_POSITION) && (rig->model->settings.statics || !(given.value <= START_POSITION))) {
         const size_t b = assembled.index;

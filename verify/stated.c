@@ -231,14 +231,8 @@ static void choose_multipliers(stated_state *s, model_rig *rig, const station *h
     const mb_row *rows = mb_system_rows(rig->system);
     double *x = mb_saddle_vector(rig->saddle);
     vector_zero(x, rig->layout->nv + rig->row_count);
-    for (size_t i = 0; i < rig->row_count; i++) {
-        const double *value = rows[i].values;
-        for (size_t k = 0; k < rows[i].body_count; k++) {
-            const mb_body_range *body = &rig->layout->bodies[rows[i].bodies[k]];
-            for (size_t n = 0; n < body->nv; n++)
-                x[body->v + n] += *value++ * (here->reported[i] - here->at.lambda[i]);
-        }
-    }
+    for (size_t i = 0; i < rig->row_count; i++)
+        mb_system_add_row(rig->system, &rows[i], here->reported[i] - here->at.lambda[i], x);
     mb_saddle_solve(rig->saddle, x);
     for (size_t i = 0; i < rig->row_count; i++)
         s->valid[i] = here->reported[i] - x[rig->layout->nv + i];

@@ -1,5 +1,6 @@
 #include "verify/sweep.h"
 
+#include "solver/coordinates.h"
 #include "solver/linear/vector.h"
 #include "solver/statics/statics.h"
 
@@ -94,10 +95,7 @@ static void load_frame(audit *a)
     const mb_layout *layout = a->rig->layout;
     a->at.t = a->row.t;
     vector_copy(a->at.q, a->row.part[FRAME_POSITION], layout->nq);
-    for (size_t b = 0; b < layout->body_count; b++) {
-        double *theta = a->at.q + layout->bodies[b].q + 3;
-        mb_quat_store(theta, mb_quat_unit(mb_quat_load(theta)));
-    }
+    mb_normalise_orientations(layout, a->at.q);
     if (a->row.part[FRAME_INPUT]) vector_copy(layout->inputs, a->row.part[FRAME_INPUT], a->rig->model->inputs.count);
 }
 

@@ -57,7 +57,7 @@ static double excess_of(const inspection *in)
     double excess = 0;
     for (size_t i = 0; i < in->figures.count; i++) {
         const figure *found = &in->figures.items[i];
-        if (!found->obstacle) excess = larger(excess, 10 * found->value / in->limits->of[found->limit]);
+        if (!found->obstacle) excess = number_worst(excess, 10 * found->value / in->limits->of[found->limit]);
     }
     return excess;
 }

@@ -3,9 +3,11 @@
 
 #include <string.h>
 
+#include "solver/coordinates.h"
 #include "verify/contacts.h"
 
 enum { BEHIND = 2, AHEAD = 3, RING = BEHIND + 1 + AHEAD };
+#define LOOSE_RANK_TOLERANCE 1e-3
 
 typedef struct {
     const audience *watching;
@@ -49,8 +51,7 @@ void walk_load(const model_rig *rig, const frame *from, sample *to)
 {
     to->t = from->t;
     memcpy(to->q, from->part[FRAME_POSITION], rig->layout->nq * sizeof *to->q);
-    for (size_t b = 0; b < rig->body_count; b++)
-        mb_quat_store(to->q + to->bodies[b].q + 3, mb_quat_unit(sample_orientation(to, b)));
+    mb_normalise_orientations(rig->layout, to->q);
     if (from->part[FRAME_VELOCITY]) memcpy(to->v, from->part[FRAME_VELOCITY], rig->layout->nv * sizeof *to->v);
     if (from->part[FRAME_INPUT]) memcpy(to->inputs, from->part[FRAME_INPUT], rig->input_count * sizeof *to->inputs);
     if (from->part[FRAME_MULTIPLIER])
@@ -59,7 +60,7 @@ void walk_load(const model_rig *rig, const frame *from, sample *to)
 
 size_t walk_find_redundant(model_rig *rig, bool *rows_off)
 {
-    return mb_saddle_find_redundant(rig->saddle, mb_system_rows(rig->system), 1e-3, rows_off);
+    return mb_saddle_find_redundant(rig->saddle, mb_system_rows(rig->system), LOOSE_RANK_TOLERANCE, rows_off);
 }
 
 /* An island without mass has its last body for a centre. */

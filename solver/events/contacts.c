@@ -99,7 +99,7 @@ static bool touches_at_end(const mb_contacts *c, double end, mb_exit *hit)
     for (size_t i = 0; i < c->impacts.count; i++) {
         if (c->near[i] || sample[i] > MB_TOUCH * c->impacts.contacts[i].length || !(sample[c->impacts.count + i] < 0))
             continue;
-        *hit = (mb_exit){i, 0, end, end};
+        *hit = (mb_exit){i, 0, end};
         return true;
     }
     return false;

@@ -2,33 +2,23 @@
 
 #include "solver/culprit.h"
 #include "solver/events/contacts.h"
+#include "solver/events/integrals.h"
 #include "solver/events/switches.h"
 #include "solver/linear/vector.h"
 
 #define MOST_STALLS 1000 /* events in a row without headway */
-
-#define SHORTEST_HALVED 1e-3 /* span of an integral, as a share of the run */
-#define RESOLVED 2e-3        /* the cubic part of a rate, as a share of its size */
-
-typedef struct {
-    double integral, cubic, largest;
-} rate_sums;
 
 struct mb_events {
     mb_course *course;
     mb_stride stride;
     mb_contacts *contacts; /* either may be NULL */
     mb_switches *switches;
+    mb_integrals *integrals;
     mb_arrival arrival;
     mb_motion before, after, visited;
     size_t stalls;
     /* The memories at the start of the last step, before its event, and during a visit: */
     double *start_memory, *before_memory, *kept_memory;
-    /* The running integrals: */
-    ARENA_LIST(size_t) integrals; /* their memories */
-    mb_probe *integrands;
-    double *rates;
-    rate_sums *sums;
     double visit_time, *visit_memory; /* of the last visit to the step, from which a later one can go on */
 };
 
@@ -41,23 +31,14 @@ static bool allocate(mb_events *e)
 {
     const mb_layout *layout = e->course->layout;
     arena *a = &e->course->arena;
-    double **vectors[] = {&e->start_memory, &e->before_memory, &e->kept_memory, &e->visit_memory, &e->rates};
+    double **vectors[] = {&e->start_memory, &e->before_memory, &e->kept_memory, &e->visit_memory};
     for (size_t i = 0; i < COUNT_OF(vectors); i++)
         *vectors[i] = ARENA_NEW(a, double, memory_count(e));
     mb_motion *motions[] = {&e->before, &e->after, &e->visited, &e->stride.start, &e->stride.scratch};
     for (size_t i = 0; i < COUNT_OF(motions); i++)
         mb_motion_allocate(a, layout, motions[i]);
-    expr *rates = ARENA_NEW(a, expr, memory_count(e));
-    e->sums = ARENA_NEW(a, rate_sums, memory_count(e));
-    for (size_t i = 0; rates && !(layout->scene->omitted & MB_OMIT_CHANNELS) && i < memory_count(e); i++) {
-        const expr rate = layout->scene->memories.items[i].rate;
-        size_t *index = rate.graph ? ARENA_PUSH(a, e->integrals) : NULL;
-        if (!index) continue;
-        *index = i;
-        rates[e->integrals.count - 1] = rate;
-    }
-    e->integrands = a->failed ? NULL : mb_system_probe(e->course->system, rates, e->integrals.count);
-    return e->integrands != NULL;
+    e->integrals = mb_integrals_create(&e->stride);
+    return e->integrals && !a->failed;
 }
 
 static bool follows_laws(const mb_course *c)
@@ -91,7 +72,7 @@ mb_status mb_events_create(mb_course *course, const mb_integrator *integrator, m
     mb_status status = follows_laws(course) ? mb_switches_create(&e->stride, &e->switches, d) : MB_OK;
     const unsigned kinematic = FRAME_HAS(FRAME_POSITION) | FRAME_HAS(FRAME_VELOCITY) | FRAME_HAS(FRAME_INPUT);
     course->ignores_forces = (course->options.unused_parts | kinematic) == MB_ALL_PARTS && !e->switches &&
-                             course->layout->scene->contacts.count + e->integrals.count == 0;
+                             course->layout->scene->contacts.count + mb_integrals_count(e->integrals) == 0;
     if (status != MB_OK || course->layout->scene->contacts.count == 0) return status;
     mb_motion_copy(course->layout, &course->now, &e->before);
     mb_motion_copy(course->layout, &course->now, &e->after);
@@ -104,47 +85,6 @@ mb_status mb_events_create(mb_course *course, const mb_integrator *integrator, m
 void mb_events_use(mb_events *events, void *method)
 {
     events->stride.method = method;
-}
-
-/* Gauss's rules of order 4, and of order 8 for the longer steps of an integrator with dense output. */
-typedef struct {
-    double node, weight;
-    double cubic; /* its weight in the factor of Legendre's polynomial of degree 3 */
-} gauss_point;
-static const gauss_point two_points[] = {{-0.57735026918962576, 1}, {0.57735026918962576, 1}};
-static const gauss_point four_points[] = {{-0.86113631159405258, 0.34785484513745386, -0.3710270034},
-                                          {-0.33998104358485626, 0.65214515486254614, 0.9397724703},
-                                          {0.33998104358485626, 0.65214515486254614, -0.9397724703},
-                                          {0.86113631159405258, 0.34785484513745386, 0.3710270034}};
-
-/* Adds the integrals over a part of the step. No error control sees them, and the steps of a driven motion have no
- * error to keep them short. So a long span is halved while the cubic part of some rate shows that it is not resolved.
- */
-static void integrate(mb_events *e, double from, double to)
-{
-    const size_t count = e->integrals.count;
-    const bool dense = e->stride.integrator->dense_output;
-    const gauss_point *points = dense ? four_points : two_points;
-    const double half = (to - from) / 2;
-    if (count == 0 || half == 0) return;
-    memset(e->sums, 0, count * sizeof *e->sums);
-    for (const gauss_point *p = points; p < points + (dense ? COUNT_OF(four_points) : COUNT_OF(two_points)); p++) {
-        mb_stride_at(&e->stride, to - half * (1 - p->node), &e->visited);
-        mb_probe_read(e->course->system, e->integrands, e->visited.a, e->visited.lambda, e->rates);
-        for (size_t i = 0; i < count; i++) {
-            e->sums[i].integral += half * p->weight * e->rates[i];
-            e->sums[i].cubic += p->cubic * e->rates[i];
-            e->sums[i].largest = fmax(e->sums[i].largest, fabs(e->rates[i]));
-        }
-    }
-    for (size_t i = 0; to - from > SHORTEST_HALVED * e->course->schedule.end && i < count; i++) {
-        if (!(fabs(e->sums[i].cubic) > RESOLVED * e->sums[i].largest)) continue;
-        integrate(e, from, from + half);
-        integrate(e, from + half, to);
-        return;
-    }
-    for (size_t i = 0; i < count; i++)
-        e->course->layout->memory[e->integrals.items[i]] += e->sums[i].integral;
 }
 
 /* Projection would carry the bodies across such a jump without any force. */
@@ -237,7 +177,7 @@ mb_status mb_events_step(mb_events *events, double stop, diag *d)
         return status;
     }
     events->visit_time = INFINITY;
-    integrate(events, events->stride.start.t, found ? events->before.t : c->now.t);
+    mb_integrals_add(events->integrals, events->stride.start.t, found ? events->before.t : c->now.t);
     if (found) return pass_event(events, stop, d);
     events->arrival = (mb_arrival){c->now.t, &c->now};
     return MB_OK;
@@ -264,7 +204,7 @@ const mb_motion *mb_events_visit(mb_events *events, double t)
 {
     const bool goes_on = t >= events->visit_time;
     recall(events, goes_on ? events->visit_memory : events->start_memory);
-    integrate(events, goes_on ? events->visit_time : events->stride.start.t, t);
+    mb_integrals_add(events->integrals, goes_on ? events->visit_time : events->stride.start.t, t);
     vector_copy(events->visit_memory, events->course->layout->memory, memory_count(events));
     events->visit_time = t;
     mb_stride_at(&events->stride, t, &events->visited);

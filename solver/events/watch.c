@@ -63,7 +63,7 @@ static bool search_span(search *s, point a, point b, int depth)
     if (depth == DEPTH || t <= a.t || t >= b.t) {
         if (outside == w->count) return false;
         const bool below = b.sample[outside] < w->lower[outside];
-        *s->out = (mb_exit){outside, below ? w->lower[outside] : w->upper[outside], a.t, b.t};
+        *s->out = (mb_exit){outside, below ? w->lower[outside] : w->upper[outside], b.t};
         return true;
     }
     double *sample = w->stack + 2 * w->count * (size_t)depth;

@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     size_t index;
     double bound;
-    double inside, outside; /* times on both sides of the exit, within 1e-12 of the span */
+    double outside; /* a time just after the exit, within 1e-12 of the span */
 } mb_exit;
 
 /* For a watch whose first four fields are set. False without memory. */

@@ -2,6 +2,7 @@
  * stiffness, so any other state gives false modes. */
 #include "solver/modes/linear.h"
 
+#include "solver/coordinates.h"
 #include "solver/culprit.h"
 #include "solver/linear/vector.h"
 #include "solver/state.h"
@@ -48,14 +49,6 @@ static mb_status set_up(analysis *an, diag *d)
     return mb_initial_motion(an->saddle, &(mb_settings){.vproj_tol = 1e-12}, &an->now, NULL, d);
 }
 
-static double kinetic_energy(analysis *an)
-{
-    double *momentum = mb_saddle_vector(an->saddle);
-    vector_zero(momentum, an->layout->nv);
-    mb_system_add_inertia(an->system, 1, an->now.v, momentum);
-    return vector_inner(an->now.v, momentum, an->layout->nv) / 2;
-}
-
 /* Our own system goes along with every step, and so counts the turns. */
 static void adopt_step(analysis *an, mb_state *state)
 {
@@ -65,10 +58,7 @@ static void adopt_step(analysis *an, mb_state *state)
     an->now.t = step->t;
     vector_copy(an->now.q, step->part[FRAME_POSITION], layout->nq);
     vector_copy(an->now.v, step->part[FRAME_VELOCITY], layout->nv);
-    for (size_t b = 0; b < layout->body_count; b++) {
-        double *theta = an->now.q + layout->bodies[b].q + 3;
-        mb_quat_store(theta, mb_quat_unit(mb_quat_load(theta)));
-    }
+    mb_normalise_orientations(layout, an->now.q);
     for (size_t i = 0; i < layout->scene->contacts.count; i++) {
         const int32_t row = layout->scene->contacts.items[i].row;
         layout->open[row] = step->part[FRAME_MULTIPLIER][row] == 0;
@@ -88,10 +78,10 @@ static mb_status run_to_end(analysis *an, bool *rests, diag *d)
     while (status == MB_OK && !mb_state_finished(state)) {
         status = mb_state_step(state, d);
         adopt_step(an, state);
-        largest = fmax(largest, kinetic_energy(an));
+        largest = fmax(largest, mb_kinetic_energy(an->saddle, an->now.v));
     }
     mb_state_free(state);
-    *rests = status == MB_OK && kinetic_energy(an) <= COME_TO_REST * largest;
+    *rests = status == MB_OK && mb_kinetic_energy(an->saddle, an->now.v) <= COME_TO_REST * largest;
     an->out->origin = MB_STATE_RUN;
     if (status != MB_OK) return status;
     return mb_make_consistent(an->saddle, &(mb_settings){.vproj_tol = 1e-12}, &an->now, NULL, d);

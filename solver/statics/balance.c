@@ -1,6 +1,7 @@
 #include "solver/statics/balance.h"
 
 #include "results/scales.h"
+#include "solver/coordinates.h"
 #include "solver/culprit.h"
 #include "solver/linear/vector.h"
 
@@ -72,12 +73,6 @@ mb_balance *mb_balance_create(mb_saddle *saddle, arena *a)
 double mb_balance_length(const mb_balance *balance, size_t body)
 {
     return island_of(balance, body)->length;
-}
-
-double mb_turn_of(const mb_layout *layout, const double *delta, size_t body)
-{
-    const double *rotation = delta + layout->bodies[body].v + 3;
-    return layout->kind == MB_LIE_BODIES ? vector_length(rotation, 3) : 2 * vector_length(rotation, 4);
 }
 
 double mb_balance_reach(const mb_balance *balance, const double *delta)

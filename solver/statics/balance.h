@@ -27,8 +27,6 @@ mb_status mb_balance_in_motion(mb_balance *balance, mb_motion *motion, mb_imbala
 void mb_balance_keep_scale(mb_balance *balance, double share);
 
 double mb_balance_length(const mb_balance *balance, size_t body); /* L of its island; never 0 */
-/* The angle through which a change of coordinates, in the layout of v, turns a body. */
-double mb_turn_of(const mb_layout *layout, const double *delta, size_t body);
-/* The size of such a change: the largest turn, or shift or deformation over L. */
+/* The size of a change of coordinates, in the layout of v: the largest turn, or shift or deformation over L. */
 double mb_balance_reach(const mb_balance *balance, const double *delta);
 #endif

@@ -2,6 +2,7 @@
  * h^2 = s this is pseudo-transient continuation (Kelley and Keyes, 1998), which turns into Newton's method as s grows.
  */
 #include "results/scales.h"
+#include "solver/coordinates.h"
 #include "solver/culprit.h"
 #include "solver/linear/vector.h"
 #include "solver/statics/search.h"
@@ -9,6 +10,7 @@
 #define EXACT 1e-13      /* an imbalance that needs no further step */
 #define LARGEST_TURN 0.5 /* rad, of one step */
 #define FARTHEST 1e7     /* in lengths of its island: a body that gets there has nothing to hold it */
+/* Of the pseudo-time s: where creeping starts, where a step is as good as Newton's, and its bounds. */
 #define FIRST_S 1e-2
 #define NEWTON_S 1e6
 #define LARGEST_S 1e14
@@ -99,14 +101,6 @@ static mb_status iterate(mb_statics *s, bool newton)
     return left->share <= 1e-3 * MB_BALANCED ? MB_OK : MB_FAILED;
 }
 
-static double kinetic_energy(mb_statics *s)
-{
-    double *momentum = mb_saddle_vector(s->saddle);
-    vector_zero(momentum, s->layout->nv);
-    mb_system_add_inertia(s->system, 1, s->velocity, momentum);
-    return vector_inner(s->velocity, momentum, s->layout->nv) / 2;
-}
-
 /* Kinetic damping. The path needs no accuracy, so the step only keeps each swing in some twenty short moves. */
 static mb_status settle(mb_statics *s)
 {
@@ -129,7 +123,7 @@ static mb_status settle(mb_statics *s)
         s->outcome.elapsed += h;
         swing += h;
         const double before = energy;
-        energy = stride > longest ? 0 : kinetic_energy(s);
+        energy = stride > longest ? 0 : mb_kinetic_energy(s->saddle, s->velocity);
         if (stride > longest || energy >= before) {
             h = stride > longest / 2 ? h * longest / (2 * stride) : fmax(h, swing / STEPS_PER_SWING);
             continue;
