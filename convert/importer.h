@@ -164,14 +164,23 @@ void fds_put_orientation(fds_importer *in, doc_node *map, const char *from, mb_m
 void fds_put_bodies(fds_importer *in, doc_node *map, const fds_symbol *first, const fds_symbol *second);
 /* `pair` may be NULL. The entry is valid until the next; NULL without memory. */
 fds_entry *fds_add_entry(fds_importer *in, fds_entries *entries, const char *name, const fds_symbol *const *pair);
+
+/* assemble.c: puts the sections together, once every block is built. */
 void fds_assemble(fds_importer *in);
-/* Whether two finished passes describe the same motion. */
+
+/* same_physics.c: whether two finished passes describe the same motion. */
 bool fds_same_physics(const fds_importer *a, const fds_importer *b);
 
 /* data_files.c: finds and reads the file that a line names; NULL if there is none. */
 fds_data_file *fds_data_file_at(fds_importer *in, const fds_line *line, const char *extension);
 void fds_put_data_file(fds_importer *in, doc_node *map, const char *key, fds_data_file *file);
 #define FDS_FIND_REMEDY "put it beside the model, or name its folder with --data-path"
+
+/* profiles.c */
+#define FDS_DEFAULT_MIN_STEP 1e-14
+double fds_stable_alpha(double alpha); /* the nearest value from -1/3 to 0 */
+/* Sets `solver`, and each body's type. Returns the first key of ours that it used, or NULL. */
+const char *fds_write_settings(const fds_model *model, fds_profile profile, doc *tree);
 
 /* blocks/ */
 #define FDS_GEOMETRY_KEYS                                                                                              \
@@ -187,8 +196,6 @@ void fds_finish_splines(fds_importer *in);
 void fds_finish_gravity(fds_importer *in);
 void fds_finish_gears(fds_importer *in);
 void fds_finish_times(fds_importer *in);
-/* Sets `solver`, and each body's type. Returns the first key of ours that it used, or NULL. */
-const char *fds_write_settings(const fds_model *model, fds_profile profile, doc *tree);
 
 extern const fds_block_type fds_flexible_body, fds_node_joint, fds_flex_measure;
 extern const fds_block_type fds_rigid_body, fds_generic_joint, fds_time_motion, fds_gear, fds_euler_measure,
