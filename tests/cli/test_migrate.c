@@ -135,7 +135,8 @@ static void a_legacy_run_that_breaks_off_before_freedyns_is_unproven(void **stat
     archive_copy(s, SMALL, "in/m", true);
     scratch_replace(s, "in/m.fds", "GlobalErrorTolerance = 1e-05", "GlobalErrorTolerance = 1e-12");
     scratch_replace(s, "in/m.fds", "SolverMinTimeStep = 1e-14", "SolverMinTimeStep = 0.02");
-    assert_exit(migrate(s, NULL), 3);
+    migrate(s, NULL);
+    assert_int_equal(match_of(s, "m").verdict, VERDICT_UNPROVEN);
     assert_contains(match_of(s, "m").message, "breaks off where FreeDyn's went on");
 }
 
