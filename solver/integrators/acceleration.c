@@ -1,6 +1,7 @@
 /* solver/integrators/acceleration.c: joins a march, which knows y alone, to a run, which knows bodies. */
 #include "solver/integrators/acceleration.h"
 
+#include "solver/culprit.h"
 #include "solver/integrators/stiffness.h"
 #include "solver/linear/vector.h"
 
@@ -10,6 +11,7 @@
 #define TURN_OF_PIECE 0.05
 #define MOST_PIECES 100000
 #define SHORTEST_DIVIDED 1e-8 /* step, as a share of the run */
+#define OPEN_GAP 1e-3         /* of the model's size, or of 1 if that is less */
 
 typedef struct {
     mb_course *course;
@@ -20,6 +22,8 @@ typedef struct {
     bool bounds_turns;
     double *inputs; /* with which f was evaluated */
     double *y, *f;  /* within a step */
+    double open_gap;
+    mb_motion open; /* a state that has such a gap */
 } integration;
 
 mb_status mb_acceleration_create(mb_course *course, void **self, diag *d)
@@ -36,8 +40,10 @@ mb_status mb_acceleration_create(mb_course *course, void **self, diag *d)
     it->inputs = ARENA_NEW(a, double, course->layout->model->inputs.count);
     it->y = ARENA_NEW(a, double, it->ode->size);
     it->f = ARENA_NEW(a, double, it->ode->size);
-    const bool complete =
-        mb_march_create(&it->march, course, it->ode, stepper) && mb_stiffness_watch_create(&it->stiffness, &it->march);
+    it->open_gap = OPEN_GAP * fmin(mb_ode_model_size(course->layout->model), 1);
+    const bool complete = mb_motion_allocate(a, course->layout, &it->open) &&
+                          mb_march_create(&it->march, course, it->ode, stepper) &&
+                          mb_stiffness_watch_create(&it->stiffness, &it->march);
     return complete ? MB_OK : diag_no_memory(d);
 }
 
@@ -76,6 +82,24 @@ static double longest_step(const integration *it)
     return fmin(bound, 2 * MOST_TURN / (speed + sqrt(speed * speed + 2 * fabs(rise) * MOST_TURN)));
 }
 
+/* Error control stops where a mechanism locks. Fixed steps would go on beyond it, with joints that have come apart. */
+static mb_status refuse_open_joints(integration *it, diag *d)
+{
+    const mb_course *c = it->course;
+    if (c->settings.adaptive || it->ode->gap_left <= it->open_gap) return MB_OK;
+    double *gaps = mb_saddle_vector(c->saddle);
+    it->ode->op->pose(it->ode, it->march.t, it->march.y, &it->open);
+    mb_system_set(c->system, it->open.t, it->open.q, NULL);
+    mb_system_gaps(c->system, gaps);
+    const size_t row = vector_largest_at(gaps, c->layout->row_count);
+    const mb_culprit culprit = mb_unknown_culprit(c->layout, c->layout->nv + row);
+    diag_error(d, culprit.where, "the run stops at t = %.9g of %g: after the next step %s stays open by %.3g", c->now.t,
+               c->schedule.end, culprit.text, fabs(gaps[row]));
+    diag_remedy(d, "keep the drivers within the range that the joints allow, or try a smaller step");
+    diag_cause(d, "stop before their end time");
+    return MB_FAILED;
+}
+
 mb_status mb_acceleration_step(void *self, double stop, diag *d)
 {
     integration *it = self;
@@ -83,6 +107,7 @@ mb_status mb_acceleration_step(void *self, double stop, diag *d)
     mb_status status = catch_up(it, d);
     if (status == MB_OK) mb_stiffness_watch_look(&it->stiffness, d);
     if (status == MB_OK) status = mb_march_step(m, stop, longest_step(it), d);
+    if (status == MB_OK) status = refuse_open_joints(it, d);
     if (status != MB_OK) {
         if (status == MB_FAILED) mb_stiffness_explain_failure(&it->stiffness, d);
         it->stale = true;

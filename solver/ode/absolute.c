@@ -170,7 +170,7 @@ static void project(mb_ode *ode, double t, double *y)
     do {
         const double before = gap;
         correct_positions(a, t, y);
-        gap = read_defects(a, mb_system_gaps);
+        gap = ode->gap_left = read_defects(a, mb_system_gaps);
         if (gap > limit && gap > 0.01 * before && !factor(a)) return;
     } while (++corrections < MOST_CORRECTIONS && gap > limit);
     correct_velocities(a, y);

@@ -43,6 +43,7 @@ struct mb_ode {
         const char *cause, *remedy; /* literals; the cause completes "at t = 1 ..." */
         size_t unknown;             /* the system's */
     } failure;
+    double gap_left; /* the largest that the last projection could not close */
 };
 
 /* The form that the settings ask for, or the quickest for an explicit or implicit method; from the consistent state

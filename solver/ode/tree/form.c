@@ -68,6 +68,7 @@ static int correct_positions(mb_tree *tree, double t, double *y, double share)
             gap = tree_loops_read(tree, false);
         }
     } while (++corrections < MOST_CORRECTIONS && gap > limit);
+    tree->ode.gap_left = gap;
     return corrections;
 }
 

@@ -37,10 +37,32 @@ static void the_second_opinion_comes_from_another_family(void **state)
     assert_contains(of_rk45.output, "with the run by adams_bdf");
 }
 
+/* The crank has the length 1, and the driver asks for more from t = 0.5195 on. */
+static void fixed_steps_stop_where_a_mechanism_locks(void **state)
+{
+    scratch_folder *s = *state;
+    static const char *const coordinates[] = {"tree", "absolute"};
+    for (size_t i = 0; i < COUNT_OF(coordinates); i++) {
+        const char *model =
+            arena_format(&s->arena,
+                         "format: 1\nmodel: m\nbodies: {b: {mass: 1, inertia: [1, 1, 1], position: [0.6, 0.8, 0]}}\n"
+                         "joints: {h: {type: revolute, body1: b}}\n"
+                         "measures: {x: {type: displacement, body1: b, component: x}}\n"
+                         "drivers: {d: {measure: x, motion: 0.6 + 0.77 * t}}\n"
+                         "solver: {type: euler, coordinates: %s, step: 0.01, end_time: 0.6}\n",
+                         coordinates[i]);
+        const process_result run =
+            program_run(&s->arena, "run", scratch_write(s, "m.yaml", model), "-o", scratch_path(s, "m.csv"));
+        assert_exit(run, 2);
+        assert_contains(run.errors, "stops at t = 0.51 of 0.6");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {scratch_unit_test(right_runs_pass_their_checks),
                                        scratch_unit_test(a_loose_run_fails_and_is_told_which_key_to_change),
+                                       scratch_unit_test(fixed_steps_stop_where_a_mechanism_locks),
                                        scratch_unit_test(the_second_opinion_comes_from_another_family)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
