@@ -16,15 +16,33 @@ typedef struct {
 
 const char *compare_kind_name(compare_kind kind)
 {
-    static const char *const names[COMPARE_KINDS] = {
-        "positions",     "orientations",          "velocities", "angular velocities", "measures",
-        "accelerations", "angular accelerations", "loads",      "reactions",          "other columns"};
+    static const char *const names[COMPARE_KINDS] = {"positions",
+                                                     "orientations",
+                                                     "velocities",
+                                                     "angular velocities",
+                                                     "measures",
+                                                     "accelerations",
+                                                     "angular accelerations",
+                                                     "loads",
+                                                     "reactions",
+                                                     "other columns",
+                                                     "modal coordinates",
+                                                     "modal rates",
+                                                     "modal accelerations"};
     return names[kind];
 }
 
 static double limit_of(const compare_options *options, compare_kind kind)
 {
     return options->limits[kind] != 0 ? options->limits[kind] : options->limit;
+}
+
+static compare_kind judged_kind(const quantity *q)
+{
+    if (!q->modal) return q->kind;
+    return q->kind == COMPARE_POSITION   ? COMPARE_MODE
+           : q->kind == COMPARE_VELOCITY ? COMPARE_MODAL_RATE
+                                         : COMPARE_MODAL_ACCELERATION;
 }
 
 static void take_time(void *context, const frame *const rows[SIDES])
@@ -39,9 +57,10 @@ static void take_time(void *context, const frame *const rows[SIDES])
         const quantity *q = &p->quantities.items[k];
         if (q->scale == 0 || (between_impacts && !quantity_is_continuous(q))) continue;
         const double distance = quantity_distance(q, quantity_read(q, rows[0], 0), quantity_read(q, rows[1], 1));
-        const compare_peak here = {q->name,  q->kind, quantity_scaled(q, distance), 0, limit_of(p->options, q->kind), t,
+        const compare_kind kind = judged_kind(q);
+        const compare_peak here = {q->name,  kind,    quantity_scaled(q, distance), 0, limit_of(p->options, kind), t,
                                    distance, q->scale};
-        compare_peak *peak = &sums->kinds[q->kind];
+        compare_peak *peak = &sums->kinds[kind];
         if (!peak->channel || (!isnan(peak->value) && !(here.value <= peak->value))) *peak = here;
         if (!(here.value <= here.limit) && (!leader.channel || here.value / here.limit > leader.value / leader.limit))
             leader = here;

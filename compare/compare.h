@@ -15,6 +15,11 @@ typedef enum {
     COMPARE_LOAD,
     COMPARE_REACTION, /* from the wrenches, and from each joint's multipliers as a force and a moment */
     COMPARE_CHANNEL,  /* all other columns of a CSV */
+    /* Modes are chosen and scaled with the kinds above, but have peaks and limits of their own: the wide limit that a
+     * ringing mode needs must not cover the motion of the bodies. */
+    COMPARE_MODE,
+    COMPARE_MODAL_RATE,
+    COMPARE_MODAL_ACCELERATION,
     COMPARE_KINDS
 } compare_kind;
 #define COMPARE_HAS(kind) (1u << (kind))

@@ -46,9 +46,9 @@ static const char *uncopied_part(const migration *m)
 static bool may_be_round_off(const migration *m, const comparison *compared)
 {
     if (m->legacy_run.statistics.rejections > 0 || has_mesh_contact(m->legacy)) return true;
+    const unsigned motion = COMPARE_MOTION | COMPARE_HAS(COMPARE_MODE) | COMPARE_HAS(COMPARE_MODAL_RATE);
     for (size_t kind = 0; kind < COMPARE_KINDS; kind++)
-        if (COMPARE_HAS(kind) & COMPARE_MOTION && compared->kinds[kind].value > compared->kinds[kind].limit)
-            return false;
+        if (COMPARE_HAS(kind) & motion && compared->kinds[kind].value > compared->kinds[kind].limit) return false;
     return true;
 }
 

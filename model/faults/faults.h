@@ -14,6 +14,9 @@ void mb_faults_of_displacement(mb_scene *scene, const mb_measure_params *params,
 void mb_faults_of_velocity(mb_scene *scene, const mb_measure_params *params, mb_scene_measure *measure);
 void mb_faults_of_angle(mb_scene *scene, const mb_measure_params *params, mb_scene_measure *measure);
 
+/* The count of turns of an angle in a constraint, or that of the last accepted step if the angle is back there. */
+expr mb_restore_turns(mb_scene *scene, expr angle, expr count, double first_angle, double first_count);
+
 /* The load's effort is the law. A force has those faults and more; `direction` is that of the force on body1. */
 void mb_faults_of_law(mb_scene *scene, mb_law law, mb_scene_load *load);
 void mb_faults_of_force(mb_scene *scene, mb_point_pair ends, mb_law law, mb_triple direction, mb_scene_load *load);

@@ -13,20 +13,6 @@ bool mb_freedyn_gear_can_turn_about(mb_vec3 axis)
     return fabs(sum_of(axis)) > 1e-9 * mb_norm(axis);
 }
 
-/* The wild corrections of a step that is far too long can leave a false count, at random. If it outlasts the return to
- * the last accepted angle, no step can succeed again. So wherever FreeDyn has results, it had the old count there. */
-static expr restore_count(mb_scene *scene, expr angle, expr count)
-{
-    int32_t angle_index = 0, count_index = 0;
-    const expr moved = expr_sub(angle, mb_memory(scene, MB_MEMORY_STEP, 0, &angle_index));
-    const expr accepted = mb_memory(scene, MB_MEMORY_STEP, 0, &count_index);
-    const expr is_back = expr_less(expr_call("abs", &moved, 1), mb_number(scene, 2 * M_PI - TURN_JUMP));
-    const expr restored = expr_add(count, expr_mul(is_back, expr_sub(accepted, count)));
-    mb_remember(scene, angle_index, angle);
-    mb_remember(scene, count_index, restored);
-    return restored;
-}
-
 /* Trial states count too, and a step of more than 18 degrees across half a turn is not counted. */
 static expr count_large_jumps(mb_scene *scene, expr angle)
 {
@@ -35,7 +21,7 @@ static expr count_large_jumps(mb_scene *scene, expr angle)
     const expr counted = mb_memory(scene, MB_MEMORY_TRIAL, 0, &count_index);
     const expr jump = mb_number(scene, TURN_JUMP), forward = expr_less(jump, expr_sub(before, angle));
     const expr backward = expr_less(jump, expr_sub(angle, before));
-    const expr count = restore_count(scene, angle, expr_add(counted, expr_sub(forward, backward)));
+    const expr count = mb_restore_turns(scene, angle, expr_add(counted, expr_sub(forward, backward)), 0, 0);
     mb_remember(scene, angle_index, angle);
     mb_remember(scene, count_index, count);
     return expr_add(angle, expr_scale(2 * M_PI, count));

@@ -8,6 +8,7 @@
 #include "tests/support/migration.h"
 
 #define ALL_FILES "tests/data/flexible/all_files"
+#define THREE_MODES "tests/data/flexible/three_modes"
 #define BLOCKS "tests/data/probes/blocks"
 
 static finding match_of(scratch_folder *s, const char *path, const char *name)
@@ -68,11 +69,40 @@ static void faults_of_the_blocks_are_named(void **state)
     }
 }
 
+static const char *copy_three_modes(scratch_folder *s, bool results)
+{
+    assert_int_equal(file_copy(THREE_MODES ".mtx", scratch_path(s, "three_modes.mtx"), NULL), MB_OK);
+    return archive_copy(s, THREE_MODES, "three_modes", results);
+}
+
+/* FreeDyn's fault varies from run to run, and did not show in these results. So the model is changed instead. */
+static void a_mismatch_with_three_modes_is_unproven(void **state)
+{
+    const char *path = copy_three_modes(*state, true);
+    scratch_replace(*state, "three_modes.fds", "1,3,2", "1,3.1,2");
+    const finding match = match_of(*state, path, "three_modes");
+    assert_int_equal(match.verdict, VERDICT_UNPROVEN);
+    assert_contains(match.message, "with 3 modes");
+}
+
+static void only_the_authors_reading_skips_rigid_modes(void **state)
+{
+    scratch_folder *s = *state;
+    const char *path = copy_three_modes(s, false);
+    scratch_replace(s, "three_modes.mtx", "1.34406558225000E+05", "1.00000000000000E-06");
+    const char *author = scratch_path(s, "author.yaml"), *freedyn = scratch_path(s, "freedyn.yaml");
+    assert_exit(program_run(&s->arena, "convert", path, "--reading", "author", "-o", author), 0);
+    assert_exit(program_run(&s->arena, "convert", path, "--reading", "freedyn", "-o", freedyn), 0);
+    assert_contains(scratch_read(s, "author.yaml"), "skip_modes: 1");
+    assert_null(strstr(scratch_read(s, "freedyn.yaml"), "skip_modes"));
+}
+
 static void the_v8_matches_within_its_error_band(void **state)
 {
     const finding match = match_of(*state, shared_path("corpus/freedyn2/flex/v8_flex_conrods.fds"), "v8_flex_conrods");
     assert_int_equal(match.verdict, VERDICT_PASS);
     assert_contains(match.message, "error band");
+    assert_contains(match.message, "The limit for modal coordinates was widened");
 }
 
 /* The golden file has every fifth of our rows, and calls the body con_rod.1. */
@@ -115,6 +145,8 @@ int main(void)
                                        scratch_unit_test(a_changed_damping_ratio_does_not_match),
                                        scratch_unit_test(a_joint_at_a_node_is_written_in_one_line),
                                        scratch_unit_test(faults_of_the_blocks_are_named),
+                                       scratch_unit_test(a_mismatch_with_three_modes_is_unproven),
+                                       scratch_unit_test(only_the_authors_reading_skips_rigid_modes),
                                        scratch_unit_test(the_v8_matches_within_its_error_band),
                                        scratch_unit_test(the_v8_agrees_with_freedyn2)};
     return cmocka_run_group_tests(tests, NULL, NULL);

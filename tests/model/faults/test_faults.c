@@ -57,8 +57,31 @@ static void legacy_runs_take_freedyns_corrections_to_its_results(void **state)
     }
 }
 
+/* Whether FreeDyn survives such trials is chance. Where it does, we must. */
+static void a_driven_angle_survives_wild_trials(void **state)
+{
+    (void)state;
+    diag d = {0};
+    fds_model *imported = NULL;
+    const fds_options options = {.profile = FDS_PROFILE_LEGACY};
+    assert_ok(fds_import("tests/data/faults/motion_on_angle.fds", &options, &imported, &d), &d);
+    mb_model *model = model_from_doc(imported->tree);
+    model->settings.step = 10;
+    model->settings.exact_output = false;
+    mb_state *run = NULL;
+    assert_ok(mb_state_create(model, NULL, &run, &d), &d);
+    while (!mb_state_finished(run))
+        assert_ok(mb_state_step(run, &d), &d);
+    assert_true(mb_state_statistics(run)->rejections > 0);
+    mb_state_free(run);
+    mb_model_free(model);
+    fds_model_free(imported);
+    diag_free(&d);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(legacy_runs_take_freedyns_corrections_to_its_results)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(legacy_runs_take_freedyns_corrections_to_its_results),
+                                       cmocka_unit_test(a_driven_angle_survives_wild_trials)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
