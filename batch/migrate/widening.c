@@ -9,7 +9,7 @@
  *
  * With contact or stiff modes FreeDyn may take other steps than we. Its run and ours then each have an error of their
  * own, of the size that a refined run shows in ours: the error band. Where it made as many corrections as we, the steps
- * were the same, and the band would only hide a change of the model.
+ * were the same, and in the motion the band would only hide a change of the model.
  *
  * The difference under test has no say in the new limits. */
 #include <float.h>
@@ -25,6 +25,7 @@ static const double uneven_refinements[] = {1.1, 1.25, 1.45};
 #define MARGIN 3.0
 #define WIDEST_LIMIT 1e-2
 #define FILE_ROUNDING 1e-6
+#define MOTION_KINDS (COMPARE_MOTION | COMPARE_HAS(COMPARE_MODE) | COMPARE_HAS(COMPARE_MODAL_RATE))
 
 static bool has_mesh_contact(const mb_model *model)
 {
@@ -46,9 +47,8 @@ static const char *uncopied_part(const migration *m)
 static bool may_be_round_off(const migration *m, const comparison *compared)
 {
     if (m->legacy_run.statistics.rejections > 0 || has_mesh_contact(m->legacy)) return true;
-    const unsigned motion = COMPARE_MOTION | COMPARE_HAS(COMPARE_MODE) | COMPARE_HAS(COMPARE_MODAL_RATE);
     for (size_t kind = 0; kind < COMPARE_KINDS; kind++)
-        if (COMPARE_HAS(kind) & motion && compared->kinds[kind].value > compared->kinds[kind].limit) return false;
+        if (COMPARE_HAS(kind) & MOTION_KINDS && compared->kinds[kind].value > compared->kinds[kind].limit) return false;
     return true;
 }
 
@@ -116,13 +116,25 @@ static mb_status measure_error_band(migration *m, const compare_options *options
     return status;
 }
 
+/* With the short steps of a contact, FreeDyn's accelerations and forces hold more round-off than those of our twins.
+ * They get the error band, which the motion does not need. */
+static mb_status measure_same_steps(migration *m, const compare_options *options, double *spreads)
+{
+    double band[COMPARE_KINDS] = {0};
+    mb_status status = measure_twins(m, options, spreads);
+    if (status == MB_OK && has_mesh_contact(m->legacy)) status = measure_refined(m, REFINEMENT, options, band);
+    for (size_t kind = 0; kind < COMPARE_KINDS; kind++)
+        if (!(COMPARE_HAS(kind) & MOTION_KINDS)) spreads[kind] = fmax(spreads[kind], band[kind]);
+    return status;
+}
+
 mb_status migration_widen(migration *m, const comparison *compared, compare_options *options, widening *out)
 {
     *out = (widening){.uncopied = uncopied_part(m)};
     if (!m->legacy_finished || m->archive->ours || isnan(compared->largest)) return MB_OK;
     if (!out->uncopied && !may_be_round_off(m, compared)) return MB_OK;
     const mb_status status =
-        out->uncopied ? measure_error_band(m, options, out->spreads) : measure_twins(m, options, out->spreads);
+        out->uncopied ? measure_error_band(m, options, out->spreads) : measure_same_steps(m, options, out->spreads);
     for (size_t kind = 0; status == MB_OK && kind < COMPARE_KINDS; kind++) {
         const double limit = fmin(MARGIN * out->spreads[kind], WIDEST_LIMIT);
         if (!compared->kinds[kind].channel || limit <= options->limit) continue;
@@ -148,8 +160,8 @@ static const char *word_reason(finding_list *list, const mb_model *model, const 
     const number_text spread = number_rounded(widened->spread, 3);
     if (!widened->uncopied && has_mesh_contact(model))
         return finding_text(list,
-                            "changing the masses in the sixth digit, to which the axes of a contact's meshes are "
-                            "rounded, moves this run by %s",
+                            "with mesh contact, changing the masses in the sixth digit, or for accelerations and "
+                            "forces refining the steps, moves this run by %s",
                             spread.text);
     if (!widened->uncopied)
         return finding_text(list,
