@@ -21,7 +21,7 @@ $(BUILD)/lib/libplumbline.a: $(BUILD)/obj/libplumbline.o
 
 $(BUILD)/lib/$(LIBRARY_SONAME): $(BUILD)/obj/libplumbline.o
 	@mkdir -p $(@D)
-	@$(LINK) -shared -Wl,-soname,$(LIBRARY_SONAME),-z,defs,-z,now -o $@ $< $(LIBRARY_NEEDS)
+	@$(LINK) -shared -Wl,-soname,$(LIBRARY_SONAME),-z,defs,-z,now,--exclude-libs,ALL -o $@ $< $(LIBRARY_NEEDS)
 
 $(BUILD)/lib/libplumbline.so: $(BUILD)/lib/$(LIBRARY_SONAME)
 	@ln -sf $(<F) $@

@@ -270,7 +270,7 @@ static mb_status copy_frames(door *o, admission *result, diag *d)
         result->flaw = (run_flaw){
             VERDICT_UNPROVEN,
             "complete",
-            finding_text(o->texts, "There are only %zu frames, and physics needs at least %zu.", count, needed),
+            finding_text(o->texts, "Physics needs at least %zu frames, and these results have %zu.", needed, count),
             o->from_file ? "write the results with a smaller output step" : "use a smaller `step`",
             "have too few frames",
             NULL,

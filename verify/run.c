@@ -214,10 +214,11 @@ run_flaw run_test_stated(inspection *in, finding *out)
 {
     const stated_numbers *stated = &in->stated;
     if (stated->passed_over > 0)
-        finding_detail(in->list, out,
-                       "%zu of the numbers in each row were not checked, since the states do not determine them: "
-                       "running totals, and without multipliers the shares of redundant joints.",
-                       stated->passed_over);
+        finding_detail(
+            in->list, out,
+            "%zu of the numbers in each row were not checked, since the states do not determine them: "
+            "running totals, outputs that are no number there, and without multipliers the shares of redundant joints.",
+            stated->passed_over);
     if (!stated->wrong) return (run_flaw){0};
     return (run_flaw){VERDICT_FAIL,
                       "columns",

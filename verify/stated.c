@@ -204,6 +204,7 @@ static void judge_row(stated_state *s, size_t back, size_t count)
             low = fmin(low, c->own[k]);
             high = fmax(high, c->own[k]);
         }
+        if (isnan(low)) c->noise[BY_UNKNOWN] = INFINITY; /* the model gives no number to hold it against */
         const double given = c->given[back], excess = fmax(0, fmax(low - given, given - high));
         c->largest = fmax(c->largest, fabs(c->own[back]));
         c->sum += fabs(c->own[back]);

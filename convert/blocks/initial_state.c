@@ -84,10 +84,11 @@ static const fds_line *path_line(fds_importer *in, const state_file *kind)
     return names_file && in->author ? ignored : NULL;
 }
 
-static bool put_state(fds_importer *in, const state_file *kind)
+/* Gives the file's IDs, or NULL if none is used. `other_ids` are those of the file before it, and may be NULL. */
+static const char *put_state(fds_importer *in, const state_file *kind, const char *other_ids)
 {
     const fds_line *line = path_line(in, kind);
-    if (!line) return false;
+    if (!line) return NULL;
     fds_data_file *file = fds_data_file_at(in, line, kind->extension);
     const char *ids = file ? topology(in, file) : NULL;
     if (!file)
@@ -98,16 +99,20 @@ static bool put_state(fds_importer *in, const state_file *kind)
         fds_error(in, line->number, "have a faulty initial state",
                   fds_text(in, "%s is no result file of FreeDyn with a whole frame", fds_quote(in, line->value)),
                   fds_text(in, "name the %s file of a finished run", kind->extension));
-    if (!ids) return false;
+    if (!ids) return NULL;
+    if (in->author && other_ids && !text_equal(ids, other_ids))
+        fds_error(in, line->number, "have a faulty initial state",
+                  "the files of the initial positions and velocities list different IDs, or list them in another order",
+                  "name the .srf and the .vrf of one run");
     fds_put_data_file(in, in->initial_state, kind->key, file);
     fds_needs_extension(in, "initial_state");
     match_rows(in, ids, line->number);
-    return true;
+    return ids;
 }
 
 void fds_read_initial_state(fds_importer *in)
 {
-    const bool posed = put_state(in, &positions), moving = put_state(in, &velocities);
+    const char *posed = put_state(in, &positions, NULL), *moving = put_state(in, &velocities, posed);
     if (posed && !moving && in->spins)
         fds_remark_at(in, fds_line_of(in, positions.from), FDS_HARMLESS,
                       "with positions alone FreeDyn keeps the rates of the Euler parameters, so a body that spins "

@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "tests/support/fds_text.h"
+#include "tests/support/migration.h"
 
 #define MODEL(path)                                                                                                    \
     FDS_TEXT_BODY("1", "") FDS_TEXT_FORCE("SPL[1,s]+ZCCSPL[1,s]") FDS_TEXT_SPLINE(path) FDS_TEXT_SETTINGS
@@ -115,6 +116,23 @@ static void the_scratch_copy_stands_alone_and_writes_every_file(void **state)
     fds_model_free(again);
 }
 
+#define STATE_FILE(ids, row) "Header\nTopology\n---\n" ids "\nData\n---\n0\n" row "\n" row "\n"
+
+static void initial_states_in_two_orders_have_no_evident_meaning(void **state)
+{
+    const char *path = scratch_write(*state, "m.fds", FDS_TEXT_BODY("1", "") FDS_TEXT_BODY("2", "") FDS_TEXT_SETTINGS);
+    scratch_replace(
+        *state, "m.fds", "EndSimulation",
+        "UsePositionIniConditionsFromFile = a.srf\nUseVelocityIniConditionsFromFile = a.vrf\nEndSimulation");
+    scratch_write(*state, "a.srf", STATE_FILE("2 1", "0 0 0 1 0 0 0 1 0 0 0 1"));
+    scratch_write(*state, "a.vrf", STATE_FILE("2 1", "0 0 0 0 0 0"));
+    fds_model_free(fds_test_import(path, FDS_READING_AUTHOR));
+    scratch_write(*state, "a.vrf", STATE_FILE("1 2", "0 0 0 0 0 0"));
+    fds_model_free(fds_test_import(path, FDS_READING_FREEDYN));
+    fds_model *model = NULL;
+    assert_int_equal(fds_import(path, &(fds_options){.reading = FDS_READING_AUTHOR}, &model, NULL), MB_BAD_INPUT);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -122,6 +140,7 @@ int main(void)
         scratch_unit_test(tables_as_people_save_them_give_the_authors_points),
         scratch_unit_test(a_doubtful_number_has_no_evident_meaning),
         scratch_unit_test(an_empty_table_has_no_evident_meaning),
+        scratch_unit_test(initial_states_in_two_orders_have_no_evident_meaning),
         scratch_unit_test(copies_replace_nothing_and_hold_only_tables),
         scratch_unit_test(the_scratch_copy_stands_alone_and_writes_every_file),
     };
