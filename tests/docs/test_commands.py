@@ -29,6 +29,7 @@ NOT_RUN = {
     "bench/contact": "needs Wine",
     "bench/night": "takes minutes",
     "bench/readers": "takes minutes",
+    "make coverage": "compiles everything again, and runs all tests",
     "make fuzz": "takes an hour",
     "make nightly": "takes a minute",
     "make night-tests": "needs root and Slurm",
