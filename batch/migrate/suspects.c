@@ -79,6 +79,9 @@ void migration_name_suspect(migration *m, const comparison *compared)
         reason =
             "it solves the equations of gears inaccurately if their multipliers are large, as numbers of teeth are";
         cure = "set UsePardisoScalingAndMatching = yes";
+    } else if (has_gears(m->legacy) && m->legacy->settings.reuse_steps > 0) {
+        reason = "its Newton matrix for gears has a fault that is not copied, and that shows when factors are reused";
+        cure = "set MaxNumOfTimeStepsUsingSameFactorizedJacobian = 0";
     } else if (massless) {
         reason = finding_text(list, "it solves the equations of a body without mass, here \"%s\", inaccurately",
                               massless->name);
