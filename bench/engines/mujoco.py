@@ -59,8 +59,9 @@ def write(problem: Problem, setting: Setting) -> str:
     unused = [*UNUSED, *([] if mechanism.pins else ["constraint"]), *([] if mechanism.springs else ["spring"])]
     flags = " ".join(f'{flag}="disable"' for flag in unused)
     solver = " ".join(f'{key}="{chosen[key]}"' for key in ("solver", "jacobian", "iterations") if key in chosen)
+    kilobytes = 32 + len(rates) ** 2 // (1 if setting.method == "implicit" else 8)  # that one has dense derivatives
     return f"""<mujoco>
-<size memory="{32 + len(rates) ** 2 // 8}K"/>
+<size memory="{kilobytes}K"/>
 <option timestep="{setting.value}" integrator="{setting.method}" gravity="{words(*mechanism.gravity)}" {solver}>
 <flag {flags} warmstart="{chosen.get("warmstart", "enable")}"/></option>
 <worldbody>{anchors}{bodies}</worldbody>
