@@ -118,7 +118,8 @@ static void require_count(fds_importer *in, const char *type, bool several)
         if (!first) first = block->head->number;
     }
     if (!first)
-        fds_error(in, 0, "lack a block that FreeDyn needs", fds_text(in, "the file has no %s block", type),
+        fds_error(in, (int)in->source->raw.count, "lack a block that FreeDyn needs",
+                  fds_text(in, "the file ends here, and has no %s block", type),
                   "a FreeDyn model needs at least one Body, one Simulation and one Solver block; check that the file "
                   "is one, and whole");
 }

@@ -183,6 +183,11 @@ record_answers model_record_answers(const model_record *record)
     answers.converted = unproven_if_unmeasured(answers.converted);
     answers.matches = unproven_if_unmeasured(answers.matches);
     answers.physics = unproven_if_unmeasured(answers.physics);
+    /* Results that fail `match` may be another model's, and without any only our copy of FreeDyn's method was judged.
+     */
+    const bool doubtful =
+        answers.matches == VERDICT_FAIL || (answers.matches != VERDICT_PASS && answers.freedyn == VERDICT_PASS);
+    if (doubtful && answers.freedyn != VERDICT_SKIPPED) answers.freedyn = VERDICT_UNPROVEN;
     return answers;
 }
 
@@ -224,6 +229,7 @@ const finding *model_record_newsworthy(const model_record *record)
 
 const finding *model_record_freedyn_fault(const model_record *record)
 {
+    if (model_record_answers(record).freedyn != VERDICT_FAIL) return NULL;
     const finding *worst = NULL;
     for (size_t i = 0; i < record->findings.all.count; i++) {
         const finding *f = record->findings.all.items[i];

@@ -1,4 +1,6 @@
 /* `migrate` from end to end, on models with the results that FreeDyn itself gave. */
+#include <string.h>
+
 #include "base/file.h"
 #include "base/path.h"
 #include "tests/support/migration.h"
@@ -57,6 +59,14 @@ static void each_model_of_a_mixed_folder_gets_its_own_verdict(void **state)
     assert_contains(conversion_of(s, "broken").message, "broken.fds:10:");
     assert_int_equal(match_of(s, "good").verdict, VERDICT_PASS);
     assert_true(file_exists(scratch_path(s, "out/summary.previous.json")));
+
+    archive_copy(s, ROTOR, "other/m", true);
+    archive_copy(s, SMALL, "other/bare", false);
+    scratch_replace(s, "other/m.fds", "GlobalErrorTolerance", "ModifyNewmark = yes\r\nGlobalErrorTolerance");
+    const process_result said = program_run_in(&s->arena, s->path, "migrate", "other", "-o", "out");
+    assert_exit(said, 1);
+    assert_null(strstr(said.output, "breaks physics")); /* those results are not this model's */
+    assert_null(strstr(said.output, "obeys physics\n"));
 }
 
 static void our_own_files_prove_no_match(void **state)
