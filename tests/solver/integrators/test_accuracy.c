@@ -231,7 +231,7 @@ static void rk4_energy_keeps_its_promise(void **state)
          "forces: {spring: {type: spring_damper, body1: block, point2: [-9, 0, 0], length: 9, stiffness: =4 * pi^2}}\n",
          {.stiffness = 4 * M_PI * M_PI},
          300,
-         {15574}},
+         {15574, 39252, 98916}},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         for (int k = 0; k < 3 && cases[i].steps[k] > 0; k++) {
