@@ -72,7 +72,7 @@ static void part_of_a_run_is_not_enough(void **state)
     (void)state;
     expect((trial_run){SWING, .spoil = cut_short}, "EPPPPP", CHECK_RUN, "1.8 of 2 s");
     expect((trial_run){SWING, .spoil = cut_short, .as_file = true}, "UPPPPP", CHECK_RUN, "1.8 of 2 s");
-    expect((trial_run){SWING, .spoil = keep_three, .as_file = true}, "UUUUUU", CHECK_ENERGY, "only 3 frames");
+    expect((trial_run){SWING, .spoil = keep_three, .as_file = true}, "UUUUUU", CHECK_ENERGY, "these results have 3");
     expect((trial_run){SWING, .spoil = keep_none, .as_file = true}, "UUUUUU", CHECK_RUN, "0 of 2 s");
     expect((trial_run){SWING, .spoil = drop_first, .as_file = true}, "UPPPPP", CHECK_RUN, "begin at t = 0.004");
     expect((trial_run){MEASURED, .as_file = true, .without = FRAME_HAS(FRAME_POSITION) | FRAME_HAS(FRAME_VELOCITY)},
