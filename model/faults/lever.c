@@ -5,25 +5,15 @@ mb_triple mb_numbers(mb_scene *scene, mb_vec3 constant)
     return mb_components(scene, mb_fixed(scene, constant));
 }
 
-static mb_triple cross(mb_triple a, mb_triple b)
-{
-    mb_triple result;
-    for (int i = 0; i < 3; i++) {
-        const int j = (i + 1) % 3, k = (i + 2) % 3;
-        const expr forward = expr_mul(a.at[j], b.at[k]);
-        result.at[i] = expr_sub(forward, expr_mul(a.at[k], b.at[j]));
-    }
-    return result;
-}
-
 /* From A s = s + 2 e0 e x s + 2 e x (e x s):
  *     D^T u = 2 (u . (e x s),  e0 s x u + (e x s) x u + s x (u x e)). */
 mb_quadruple mb_lever_times(mb_scene *scene, mb_quadruple theta, mb_triple s, mb_triple force)
 {
     const mb_triple e = {{theta.at[1], theta.at[2], theta.at[3]}};
     const mb_triple twice = mb_triple_scale(mb_number(scene, 2), s);
-    const mb_triple swing = cross(e, twice), first = mb_triple_scale(theta.at[0], cross(twice, force));
-    const mb_triple second = cross(swing, force), third = cross(twice, cross(force, e));
+    const mb_triple swing = mb_triple_cross(e, twice),
+                    first = mb_triple_scale(theta.at[0], mb_triple_cross(twice, force));
+    const mb_triple second = mb_triple_cross(swing, force), third = mb_triple_cross(twice, mb_triple_cross(force, e));
     mb_quadruple result = {{mb_number(scene, 0)}};
     for (int i = 0; i < 3; i++) {
         result.at[0] = expr_add(result.at[0], expr_mul(force.at[i], swing.at[i]));
